@@ -1,0 +1,83 @@
+// Exports: kept as blobs under an object, and copied to where a person looks for them.
+import { extname, join } from "node:path";
+import { sha256 } from "./json.ts";
+import { unlessMissing, writeWhole } from "./store/files.ts";
+import type { WriteContext } from "./tool.ts";
+import { fileUri } from "./uris.ts";
+import type { Kind, Stored } from "./workspace.ts";
+
+export interface StoredFile {
+  name: string;
+  media_type: string;
+  sha256: string;
+  size: number;
+}
+
+/** The content of any object whose files are resources, at `<its URI>/files/<name>`. */
+export interface WithFiles {
+  files: StoredFile[];
+}
+
+export interface NewFile {
+  name: string;
+  mediaType: string;
+  bytes: Uint8Array;
+}
+
+export interface DeliveredFile {
+  name: string;
+  path: string;
+  uri: string;
+  sha256: string;
+}
+
+/** `folder` keeps a set of files together under the output directory. */
+export async function deliver(
+  { workspace, config }: WriteContext,
+  kind: Kind<WithFiles>,
+  { parents, files, folder }: { parents: readonly string[]; files: readonly NewFile[]; folder?: string },
+): Promise<{ object: Stored<WithFiles>; files: DeliveredFile[] }> {
+  const stored: StoredFile[] = [];
+  for (const { name, mediaType, bytes } of files) {
+    const hash = await workspace.putBlob(bytes);
+    stored.push({ name: safeFileName(name), media_type: mediaType, sha256: hash, size: bytes.length });
+  }
+  const object = await workspace.put(kind, { files: stored }, { parents });
+
+  const directory = join(
+    config.outputDir,
+    workspace.id === "default" ? "" : workspace.id,
+    folder === undefined ? "" : safeFileName(folder),
+  );
+  const delivered: DeliveredFile[] = [];
+  for (const [index, { name, sha256 }] of stored.entries()) {
+    const path = await copyOut(directory, name, files[index].bytes, sha256);
+    delivered.push({ name, path, uri: fileUri(workspace.id, object, name), sha256 });
+  }
+  return { object, files: delivered };
+}
+
+/** A file of that name with other bytes may hold someone's edits, so the copy takes the next free number. */
+async function copyOut(directory: string, name: string, bytes: Uint8Array, hash: string): Promise<string> {
+  const extension = extname(name);
+  for (let copy = 1;; copy++) {
+    const path = join(
+      directory,
+      copy === 1 ? name : `${name.slice(0, name.length - extension.length)} (${copy})${extension}`,
+    );
+    const existing = unlessMissing(() => Deno.readFileSync(path));
+    if (!existing) writeWhole(path, bytes);
+    if (!existing || await sha256(existing) === hash) return path;
+  }
+}
+
+// At three bytes a character, this leaves room for a copy number and a temporary suffix within 255 bytes.
+const MAX_NAME_CHARACTERS = 56;
+
+/** A name that Windows, macOS and Linux all take. A long one loses its middle, since its end tells files apart. */
+export function safeFileName(name: string): string {
+  const characters = [...name.replaceAll(/[\p{Cc}<>:"/\\|?*]/gu, "_").replace(/^[. ]+|[. ]+$/g, "_")];
+  const half = MAX_NAME_CHARACTERS / 2;
+  if (characters.length > MAX_NAME_CHARACTERS) characters.splice(half, characters.length - 2 * half, "…");
+  return characters.join("");
+}

@@ -1,0 +1,61 @@
+// Argument schemas that mean the same in every tool.
+import * as z from "zod";
+
+export const OBJECT_ID = /^[a-z]+_[0-9a-f]{24}$/;
+
+export function objectId(prefix?: string): z.ZodString {
+  const shape = `${prefix ?? "前缀"}_ 加 24 位十六进制数字`;
+  return z.string().trim().refine(
+    (id) => OBJECT_ID.test(id) && (prefix === undefined || id.startsWith(`${prefix}_`)),
+    `不是有效的编号：应为 ${shape}，请原样使用工具返回的编号`,
+  );
+}
+
+const WORKSPACE_NAME = /^[a-z0-9\p{Script=Han}](?:[a-z0-9\p{Script=Han}_.-]{0,62}[a-z0-9\p{Script=Han}_-])?$/u;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/;
+
+/** Folded to lower case, so that a name means one folder on every file system. */
+export const workspaceId: z.ZodString = z.string().trim().toLowerCase().refine(
+  (name) => WORKSPACE_NAME.test(name) && !WINDOWS_DEVICE.test(name),
+  "工作区名称限 64 个字符，只能含汉字、字母、数字和 _ . -，以汉字、字母或数字开头，且不能是 con、nul 等设备名",
+);
+
+export const cursor: z.ZodOptional<z.ZodString> = z.string().max(200).optional().describe("上一页返回的 next_cursor");
+
+/** A short name that ends up in tables and file names: one line, with no control characters. */
+export function label(maxLength = 100): z.ZodString {
+  return z.string().trim().min(1).max(maxLength).refine(
+    (text) => !/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/u.test(text),
+    "不能含换行符或控制字符",
+  );
+}
+
+/** A rate as a fraction. "13%" is read as 0.13, and 13 is refused as a likely percentage. */
+export function fraction(min = 0, max = 1): z.ZodType<number> {
+  const outside = ({ input }: { input: unknown }): string => {
+    const meant = Number(`${input}e-2`);
+    const hint = meant >= min && meant <= max ? `比率用小数表示，是否想填 ${meant}？` : "";
+    return `${input} 超出范围 ${min}～${max}。${hint}`;
+  };
+  return z.preprocess(readPercentage, z.number().min(min, { error: outside }).max(max, { error: outside }));
+}
+
+function readPercentage(value: unknown): unknown {
+  const match = typeof value === "string" &&
+    /^([+-]?(?:\d+\.?\d*|\.\d+))\s*([%‰])$/.exec(value.normalize("NFKC").trim());
+  return match ? Number(`${match[1]}e-${match[2] === "%" ? 2 : 3}`) : value;
+}
+
+const DATE = /^(\d{4})(?:[-/.年]\s*(\d{1,2})(?:[-/.月]\s*(\d{1,2})日?|月)?|(\d\d)(\d\d))$/;
+
+/** A calendar date, year first in any usual spelling, as YYYY-MM-DD. A month alone means its first day. */
+export const isoDate: z.ZodType<string> = z.string().max(40).transform((text, context) => {
+  const match = DATE.exec(text.normalize("NFKC").trim().replace(/[T ]00:00(:00(\.0+)?)?Z?$/, ""));
+  if (match) {
+    const [year, month, day] = [match[1], match[2] ?? match[4], match[3] ?? match[5] ?? "1"].map(Number);
+    const date = new Date(Date.UTC(year, month - 1, day));
+    if (date.getUTCFullYear() === year && date.getUTCMonth() === month - 1) return date.toISOString().slice(0, 10);
+  }
+  context.addIssue({ code: "custom", message: `“${text}”不是有效日期，请按年月日书写，如 2027-03-01` });
+  return z.NEVER;
+});

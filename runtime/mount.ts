@@ -1,0 +1,85 @@
+// What is derived from the declarations: the tools on offer, their schemas and their listing.
+import * as z from "zod";
+import { label, workspaceId } from "./fields.ts";
+import type { JsonObject } from "./json.ts";
+import { type ObjectSchema, plainJsonSchema } from "./json_schema.ts";
+import { STATUSES } from "./outcome.ts";
+import { resourceTools } from "./resource_tools.ts";
+import type { ServerDeclaration, Tool } from "./tool.ts";
+import type { Kind } from "./workspace.ts";
+
+export interface CommonArguments {
+  workspace_id?: string;
+  actor?: string;
+  idempotency_key?: string;
+}
+
+export interface MountedTool {
+  server: ServerDeclaration;
+  tool: Tool;
+  input: z.ZodObject;
+}
+
+export interface Mount {
+  servers: readonly ServerDeclaration[];
+  tools: ReadonlyMap<string, MountedTool>;
+  kinds: readonly Kind[];
+}
+
+const WORKSPACE = { workspace_id: workspaceId.optional().describe("工作区，默认 default") };
+const WRITER = {
+  actor: label().optional().describe("操作人"),
+  idempotency_key: z.string().min(1).max(200).optional().describe("同一键返回首次的答复"),
+};
+
+export function mount(servers: readonly ServerDeclaration[]): Mount {
+  const tools = new Map<string, MountedTool>();
+  const add = (server: ServerDeclaration, tool: Tool): void => {
+    if (tools.has(tool.name)) throw new Error(`two servers declare ${tool.name}`);
+    const input = z.strictObject({
+      ...tool.input,
+      ...(server.role === "formal" && WORKSPACE),
+      ...(tool.effect === "writes" && WRITER),
+    });
+    tools.set(tool.name, { server, tool, input });
+  };
+  for (const server of servers) server.tools.forEach((tool) => add(server, tool));
+  const formal = servers.find(({ role }) => role === "formal");
+  if (formal) resourceTools.forEach((tool) => add(formal, tool));
+  return { servers, tools, kinds: servers.flatMap(({ kinds = [] }) => kinds) };
+}
+
+// Open, because 1.x clients check refusals against it too.
+const OUTPUT_SCHEMA: ObjectSchema = {
+  type: "object",
+  properties: { success: { type: "boolean" }, status: { type: "string", enum: STATUSES } },
+  required: ["success", "status"],
+  additionalProperties: true,
+};
+
+export interface ListedTool {
+  name: string;
+  description: string;
+  inputSchema: ObjectSchema;
+  outputSchema: ObjectSchema;
+  annotations: Record<string, boolean>;
+}
+
+export function listed({ tool, input }: MountedTool): ListedTool {
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: plainJsonSchema(input) as ObjectSchema,
+    outputSchema: OUTPUT_SCHEMA,
+    annotations: {
+      readOnlyHint: tool.effect === "reads",
+      destructiveHint: false,
+      idempotentHint: !tool.openWorld,
+      openWorldHint: tool.openWorld ?? false,
+    },
+  };
+}
+
+export function fullInputSchema({ tool, input }: MountedTool): JsonObject {
+  return plainJsonSchema(input.extend(tool.deepInput ?? {}));
+}

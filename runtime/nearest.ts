@@ -1,0 +1,18 @@
+import { distance } from "fastest-levenshtein";
+
+const LONGEST_COMPARED = 80;
+
+/** The candidates most like `given`, best first. One that contains it, or is part of it, counts as close. */
+export function nearest(given: string, candidates: readonly string[], count = 1): string[] {
+  const typed = given.slice(0, LONGEST_COMPARED).toLowerCase();
+  const unlikeness = (candidate: string): number => {
+    const name = candidate.toLowerCase();
+    const share = distance(typed, name) / Math.max(typed.length, name.length);
+    return name.includes(typed) || typed.includes(name) ? share / 3 : share;
+  };
+  return candidates
+    .map((candidate) => ({ candidate, score: unlikeness(candidate) }))
+    .sort((a, b) => a.score - b.score)
+    .slice(0, count)
+    .map(({ candidate }) => candidate);
+}

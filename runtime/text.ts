@@ -1,0 +1,24 @@
+import { Refusal } from "./outcome.ts";
+
+/** The detector's names for the encodings that Chinese files come in, and what `TextDecoder` calls them. */
+const DECODERS: Record<string, string> = {
+  "utf-8": "utf-8",
+  "utf-8-sig": "utf-8",
+  "gb18030": "gb18030",
+  "utf-16": "utf-16le",
+  "utf-16-le": "utf-16le",
+  "utf-16-be": "utf-16be",
+};
+
+/** Text from a file in whatever encoding it was saved, with the name of that encoding. */
+export async function decodeText(bytes: Uint8Array): Promise<{ text: string; encoding: string }> {
+  const { detect } = await import("jschardet");
+  const detected = detect(bytes, { detectEncodings: Object.keys(DECODERS) }).encoding?.toLowerCase() ?? "";
+  // The detector calls both byte orders "utf-16" when they carry a mark.
+  const encoding = DECODERS[detected === "utf-16" && bytes[0] === 0xfe ? "utf-16-be" : detected];
+  try {
+    return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes), encoding: encoding ?? "utf-8" };
+  } catch {
+    throw new Refusal("encoding_invalid", "文件不是 UTF-8、GBK 或 UTF-16 编码的文本，请另存为 UTF-8 后再试。");
+  }
+}

@@ -1,0 +1,60 @@
+import * as z from "zod";
+import type { Config } from "./config.ts";
+import type { Outcome } from "./outcome.ts";
+import type { Kind, Workspace, WorkspaceReader } from "./workspace.ts";
+
+/** How a call arrived. Local paths mean something only on `stdio` and `cli`. */
+export type Channel = "stdio" | "cli";
+
+export interface Context<W extends WorkspaceReader = WorkspaceReader> {
+  /** The call's workspace; for a support server, the firm's. */
+  workspace: W;
+  /** Another workspace, to read what a URI names. */
+  open(workspaceId: string): WorkspaceReader;
+  /** The kinds of object that the servers in this process declare. */
+  kinds: readonly Kind[];
+  config: Config;
+  channel: Channel;
+  actor: string | undefined;
+  now(): Date;
+  signal: AbortSignal;
+  /** Long work awaits this between steps: it reports progress, lets other calls in, and throws once cancelled. */
+  checkpoint(done: number, total: number): Promise<void>;
+}
+
+export type WriteContext = Context<Workspace>;
+
+interface Declaration<Shape extends z.ZodRawShape, Effect, C> {
+  name: string;
+  description: string;
+  effect: Effect;
+  /** The tool's own arguments. The runtime adds `workspace_id`, `actor` and `idempotency_key`. */
+  input: Shape;
+  /** Full schemas of arguments that are too large to advertise, and that the handler parses itself. */
+  deepInput?: z.ZodRawShape;
+  /** It reaches the network. */
+  openWorld?: boolean;
+  run(input: z.output<z.ZodObject<Shape>>, context: C): Outcome | Promise<Outcome>;
+}
+
+export type Tool = Declaration<z.ZodRawShape, "reads", Context> | Declaration<z.ZodRawShape, "writes", WriteContext>;
+
+export function tool<Shape extends z.ZodRawShape, Effect extends "reads" | "writes">(
+  declaration: Declaration<Shape, Effect, Effect extends "writes" ? WriteContext : Context>,
+): Tool {
+  return declaration as Tool;
+}
+
+export interface ServerDeclaration {
+  name: string;
+  /** A support server's answer never stands in for a formal object, and has a smaller envelope. */
+  role: "formal" | "support";
+  /** `coordination.stage`. */
+  stage: string;
+  /** One line, for `list`. */
+  summary: string;
+  /** The order of calls, in a few lines. */
+  instructions: string;
+  tools: readonly Tool[];
+  kinds?: readonly Kind[];
+}

@@ -1,0 +1,161 @@
+import { canonicalJson, sha256, utf8 } from "./json.ts";
+import { type ObjectRef, Refusal } from "./outcome.ts";
+import type { Listing, Stamp, WorkspaceStore } from "./store/store.ts";
+import { FORMAT } from "./version.ts";
+
+/** The firm's own records: what support servers read and write. */
+export const FIRM_WORKSPACE = "_firm";
+
+/** A kind of object, whose content is a `T`. */
+export interface Kind<T = unknown> {
+  /** `<domain>/<segment>`, as in its URI. */
+  name: string;
+  /** What its ids start with: lower-case letters. */
+  prefix: string;
+  label: string;
+  /** Never set: it carries the type. */
+  content?: T;
+}
+
+export interface Lineage {
+  /** What the object rests on. */
+  parents?: readonly string[];
+  /** The version or candidate it replaces: history only. */
+  previous?: string;
+  /** The stream that names the current one of its versions. Any other object on that line is superseded. */
+  line?: string;
+}
+
+export interface Stored<T = unknown> extends ObjectRef, Omit<Lineage, "parents"> {
+  content: T;
+}
+
+/** A stream's name, such as `uploads/<id>` (lower-case letters, digits, `_`, `-`, `/`), and the type of its entries. */
+export interface Stream<T> {
+  name: string;
+  /** Never set: it carries the type. */
+  entry?: T;
+}
+
+export type Entry<T> = Stamp & { value: T };
+
+interface Head {
+  id: string;
+  note?: string;
+}
+
+const ID_DIGITS = 24;
+
+function heads(line: string): Stream<Head> {
+  return { name: `lines/${line}` };
+}
+
+function decode<T>(text: string, what: string): T {
+  const record: T & { format: number } = JSON.parse(text);
+  if (record.format > FORMAT) {
+    const message =
+      `${what} 由更新版本的 lvke-mcp 写入（存储格式 ${record.format}，本程序支持到 ${FORMAT}），请升级程序。`;
+    throw new Refusal("format_too_new", message);
+  }
+  return record;
+}
+
+function damaged(what: string): Refusal {
+  return new Refusal("integrity_failed", `${what} 的内容与其哈希不符，存储已被改动或损坏，请从备份恢复。`);
+}
+
+/** What a read-only tool is handed. */
+export class WorkspaceReader {
+  constructor(readonly id: string, protected readonly store: WorkspaceStore) {}
+
+  async find(id: string): Promise<Stored | undefined> {
+    const bytes = await this.store.getObject(id);
+    if (!bytes) return undefined;
+    if (!id.endsWith((await sha256(bytes)).slice(0, ID_DIGITS))) throw damaged(id);
+    const { kind, parents, previous, line, content } = decode<Stored>(new TextDecoder().decode(bytes), id);
+    return { id, kind, parents, previous, line, content };
+  }
+
+  async getAny(id: string): Promise<Stored> {
+    const object = await this.find(id);
+    if (object) return object;
+    throw new Refusal("not_found", `工作区 ${this.id} 中没有 ${id}，请核对编号和 workspace_id。`, {
+      next: [{ tool: "lvke_list_resources", arguments: {}, reason: "查看本工作区已有的对象" }],
+    });
+  }
+
+  async get<T>(kind: Kind<T>, id: string): Promise<Stored<T>> {
+    const object = await this.getAny(id);
+    if (object.kind !== kind.name) throw new Refusal("wrong_kind", `${id} 不是${kind.label}。`);
+    return object as Stored<T>;
+  }
+
+  list(kind: Kind, from: number, limit: number): Promise<Listing[]> {
+    return this.store.listObjects(kind.name, from, limit);
+  }
+
+  async blob(hash: string): Promise<Uint8Array> {
+    const bytes = await this.store.getBlob(hash);
+    if (!bytes || await sha256(bytes) !== hash) throw damaged(`文件 ${hash}`);
+    return bytes;
+  }
+
+  length(stream: Stream<unknown>): Promise<number> {
+    return this.store.length(stream.name);
+  }
+
+  async entries<T>(stream: Stream<T>, from = 0, limit = Infinity): Promise<Entry<T>[]> {
+    return (await this.store.read(stream.name, from, limit)).map((text) => decode<Entry<T>>(text, stream.name));
+  }
+
+  /** The newest entry, and the length that an append based on it must expect. */
+  async latest<T>(stream: Stream<T>): Promise<{ length: number; entry?: Entry<T> }> {
+    const length = await this.length(stream);
+    return length === 0 ? { length } : { length, entry: (await this.entries(stream, length - 1, 1))[0] };
+  }
+
+  async current(line: string): Promise<string | undefined> {
+    return (await this.latest(heads(line))).entry?.value.id;
+  }
+}
+
+export class Workspace extends WorkspaceReader {
+  constructor(id: string, store: WorkspaceStore, private readonly stamp: () => Stamp) {
+    super(id, store);
+  }
+
+  /** The id is the hash of everything given here, so the same work is stored once. */
+  async put<T>(kind: Kind<T>, content: T, { parents = [], previous, line }: Lineage = {}): Promise<Stored<T>> {
+    const record = { kind: kind.name, parents: [...new Set(parents)].sort(), previous, line, content };
+    const bytes = utf8(canonicalJson({ format: FORMAT, ...record }));
+    const id = `${kind.prefix}_${(await sha256(bytes)).slice(0, ID_DIGITS)}`;
+    await this.store.putObject(kind.name, { id, ...this.stamp() }, bytes);
+    return { id, ...record };
+  }
+
+  async putBlob(bytes: Uint8Array): Promise<string> {
+    const hash = await sha256(bytes);
+    await this.store.putBlob(hash, bytes);
+    return hash;
+  }
+
+  /** False if another writer got there first. */
+  tryAppend<T>(stream: Stream<T>, expectedLength: number, value: T): Promise<boolean> {
+    return this.store.append(stream.name, expectedLength, JSON.stringify({ format: FORMAT, ...this.stamp(), value }));
+  }
+
+  async append<T>(stream: Stream<T>, expectedLength: number, value: T): Promise<void> {
+    if (await this.tryAppend(stream, expectedLength, value)) return;
+    throw new Refusal("conflict", "另一个调用刚刚改动了同一对象，本次改动未生效。请重新读取后再试。", {
+      retryable: true,
+    });
+  }
+
+  /** Makes `id` the current version on its line, and returns the one it supersedes. */
+  async makeCurrent(line: string, id: string, note?: string): Promise<string | undefined> {
+    const { length, entry } = await this.latest(heads(line));
+    if (entry?.value.id === id) return undefined;
+    await this.append(heads(line), length, { id, note });
+    return entry?.value.id;
+  }
+}
