@@ -1,0 +1,74 @@
+import { type Config, ConfigError, readConfig } from "../runtime/config.ts";
+import { Refusal } from "../runtime/outcome.ts";
+import { VERSION } from "../runtime/version.ts";
+import { serverNamed, SERVERS } from "../servers/catalogue.ts";
+import { print, unknownName, UsageError } from "./usage.ts";
+
+/** Returns the exit code. */
+export type Command = (args: string[], config: Config) => Promise<number>;
+
+const COMMANDS: Record<string, { usage: string; does: string; load: () => Promise<Command> }> = {
+  list: { usage: "list [--json]", does: "列出全部服务", load: async () => (await import("./describe.ts")).list },
+  tools: {
+    usage: "tools <服务> [工具]",
+    does: "列出一个服务的工具，或一个工具的完整参数",
+    load: async () => (await import("./describe.ts")).tools,
+  },
+  call: {
+    usage: "call <工具> [JSON | @文件 | -]",
+    does: "调用一次工具，输出 JSON 答复",
+    load: async () => (await import("./call.ts")).call,
+  },
+};
+
+function help(): string {
+  const entries = [
+    ["<服务>", "在标准输入输出上提供一个 MCP 服务；可省略 lvke- 前缀"],
+    ["<服务>,<服务> | all", "在一个进程中提供几个或全部服务"],
+    ...Object.values(COMMANDS).map(({ usage, does }) => [usage, does]),
+    ["--help | --version", "显示本说明或版本号"],
+  ];
+  return [
+    `lvke-mcp ${VERSION}：编制可行性研究报告的 MCP 服务`,
+    ...entries.map(([usage, does]) => `  lvke-mcp ${usage}\n      ${does}`),
+    `服务：${Object.keys(SERVERS).join("、")}`,
+    "数据保存在 LVKE_MCP_DATA_DIR（默认 ~/.lvke）。",
+  ].join("\n\n");
+}
+
+export async function runCommandLine([first = "--help", ...rest]: string[]): Promise<number | undefined> {
+  try {
+    if ([first, ...rest].some((arg) => arg === "--help" || arg === "-h")) print(help());
+    else if (first === "--version") print(`lvke-mcp ${VERSION}`);
+    else if (Object.hasOwn(COMMANDS, first)) return await (await COMMANDS[first].load())(rest, readConfig());
+    else {
+      const names = serversIn(first);
+      if (rest.length > 0) {
+        throw new UsageError("启动服务不带其他参数；几个服务用逗号连写，如 finance-model,finance-tables。");
+      }
+      await (await import("./stdio.ts")).serve(names, readConfig());
+      return undefined;
+    }
+    return 0;
+  } catch (error) {
+    if (!(error instanceof UsageError || error instanceof ConfigError || error instanceof Refusal)) throw error;
+    console.error(error.message);
+    return error instanceof Refusal ? 1 : 2;
+  }
+}
+
+function serversIn(list: string): string[] {
+  if (list === "all") return Object.keys(SERVERS);
+  const names = list.split(/[,，]/).map((given) => {
+    const name = serverNamed(given.trim());
+    if (name) return name;
+    throw unknownName("命令或服务", given, [
+      ...Object.keys(COMMANDS),
+      ...Object.keys(SERVERS),
+      "all",
+      "--help",
+      "--version",
+    ]);
+  });
+  return [...new Set(names)];
+}

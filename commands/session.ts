@@ -1,0 +1,52 @@
+// What the commands share: tools through the same pipeline as a client's, and JSON from a person's file.
+import type { Config } from "../runtime/config.ts";
+import type { Reply } from "../runtime/envelope.ts";
+import { localHost } from "../runtime/host.ts";
+import { mount } from "../runtime/mount.ts";
+import { Refusal } from "../runtime/outcome.ts";
+import { callTool } from "../runtime/pipeline.ts";
+import { decodeText } from "../runtime/text.ts";
+import { loadServers } from "../servers/catalogue.ts";
+import { unknownName } from "./usage.ts";
+
+export type Call = (tool: string, args: unknown) => Promise<Reply>;
+
+export async function openSession(config: Config, servers?: readonly string[]): Promise<Call> {
+  const host = localHost(config, "cli");
+  const mounted = mount(await loadServers(servers));
+  return (name, args) => {
+    const tool = mounted.tools.get(name);
+    if (!tool) throw unknownName("工具", name, [...mounted.tools.keys()]);
+    return callTool(host, mounted, tool, args);
+  };
+}
+
+/** `-` is standard input. */
+export async function readJson(path: string): Promise<unknown> {
+  const name = path === "-" ? "标准输入" : path;
+  let bytes: Uint8Array;
+  try {
+    bytes = path === "-"
+      ? new Uint8Array(await new Response(Deno.stdin.readable).arrayBuffer())
+      : await Deno.readFile(path);
+  } catch (error) {
+    throw new Refusal(
+      "unreadable",
+      `无法读取 ${name}：${error instanceof Deno.errors.NotFound ? "文件不存在" : "不是可读的文件"}。`,
+    );
+  }
+  return parseJson((await decodeText(bytes)).text, name);
+}
+
+export function parseJson(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const [, line, column] = /line (\d+) column (\d+)/.exec(String(error)) ?? [];
+    const place = line ? `第 ${line} 行第 ${column} 列附近有误` : "内容不完整或有多余字符";
+    throw new Refusal(
+      "json_invalid",
+      `${name}不是有效的 JSON：${place}。常见原因是中文标点、注释、多余的逗号或缺少括号。`,
+    );
+  }
+}

@@ -1,0 +1,87 @@
+// The first reading of a model: numbers.
+import { MODEL_RATES, solveIrr } from "../math/irr.ts";
+import { type Model, periods } from "./model.ts";
+import { lower, Op, STEP, type Tape } from "./tape.ts";
+
+export interface Calculated {
+  /** With the values of every row. */
+  model: Model;
+  /** Its registers hold the results. */
+  tape: Tape;
+}
+
+export function calculate(declared: Model): Calculated {
+  const tape = lower(declared);
+  execute(tape.steps, tape.lists, tape.registers);
+  const rows = declared.rows.map((row) => ({
+    ...row,
+    values: periods(row).map((period) => {
+      const value = tape.registers[tape.registerOf(row.key, period)];
+      if (value === Infinity || value === -Infinity) throw new RangeError(`${row.key} overflows in period ${period}`);
+      // Adding zero turns −0 into 0.
+      return Number.isNaN(value) ? null : value + 0;
+    }),
+  }));
+  return { model: { ...declared, rows }, tape };
+}
+
+export function execute(steps: Int32Array, lists: readonly Int32Array[], v: Float64Array): void {
+  for (let at = 0; at < steps.length; at += STEP) {
+    const op = steps[at];
+    v[steps[at + 1]] = op < Op.total
+      ? arithmetic(op, v[steps[at + 2]], v[steps[at + 3]], v[steps[at + 4]])
+      : overList(op, v, lists[steps[at + 2]], v[steps[at + 3]]);
+  }
+}
+
+/** compile.ts says the same in source text, and a property test holds the two together. */
+function arithmetic(op: number, a: number, b: number, c: number): number {
+  switch (op) {
+    case Op.add:
+      return a + b;
+    case Op.subtract:
+      return a - b;
+    case Op.multiply:
+      return a * b;
+    case Op.divide:
+      return a / b;
+    case Op.power:
+      return a ** b;
+    case Op.below:
+      return a < b ? 1 : 0;
+    case Op.atMost:
+      return a <= b ? 1 : 0;
+    case Op.min:
+      return Math.min(a, b);
+    case Op.max:
+      return Math.max(a, b);
+    case Op.abs:
+      return Math.abs(a);
+    case Op.choose:
+      return a !== 0 ? b : c;
+    default:
+      return Number.isNaN(a) ? 0 : 1;
+  }
+}
+
+export function overList(op: number, v: Float64Array, list: Int32Array, rate: number): number {
+  if (op === Op.irr) {
+    const flows: number[] = [];
+    for (let index = 0; index < list.length; index++) flows.push(v[list[index]]);
+    const result = solveIrr(flows, MODEL_RATES);
+    return result.kind === "unique" ? result.rate : NaN;
+  }
+  let result = 0;
+  if (op === Op.npv) {
+    for (let index = list.length - 1; index >= 0; index--) result = (result + v[list[index]]) / (1 + rate);
+    return result;
+  }
+  for (let index = 0, seen = 0; index < list.length; index++) {
+    const value = v[list[index]];
+    if (Number.isNaN(value)) continue;
+    if (op === Op.total) result += value;
+    else if (op === Op.count) result++;
+    else if (seen++ === 0 || (op === Op.least ? value < result : value > result)) result = value;
+  }
+  return result;
+}

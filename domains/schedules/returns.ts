@@ -1,0 +1,105 @@
+// IRR and payback of a row of cash flows, with the workings that let a spreadsheet reach the same answers.
+import {
+  abs,
+  aggregate,
+  all,
+  type Expr,
+  irr,
+  NONE,
+  ofExisting,
+  onePlus,
+  presentValue,
+  type Ref,
+  type Span,
+  when,
+} from "../graph/expr.ts";
+import type { Graph, Section } from "../graph/graph.ts";
+import { COUNT, RATE, YEARS } from "../graph/units.ts";
+import { DUST } from "../math/irr.ts";
+
+export const TIME_AXIS = "time";
+export const SCAN_AXIS = "scan";
+
+/** From −99% to 1000%, close enough together that a spreadsheet's IRR() converges from the middle of any gap. */
+const SCAN_PERCENTS = [
+  [-99, -98, -97, -96, -95, -94, -92, -90, -88, -85, -82, -79, -75, -70, -65, -60, -55, -50, -45, -40, -35, -30, -25],
+  [-20, -15, -10, -5, 0, 5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 125, 150, 200, 250, 300, 400, 500, 700, 1000],
+].flat();
+
+export class Returns {
+  readonly span: Span;
+  readonly #workings: Section;
+  readonly #scan: Section;
+  readonly #time: Ref;
+  readonly #rates: Ref;
+
+  /** Flows stand at whole times from `first` (0 or 1) to `last`. */
+  constructor(graph: Graph, first: number, last: number) {
+    const times = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    this.span = graph.axis(TIME_AXIS, first, times.map((time) => `时点 ${time}`));
+    this.#workings = graph.section("收益率与回收期");
+    this.#time = this.#workings.constants("time", "距建设起点的期数", this.span, times, COUNT);
+    this.#scan = graph.section("内部收益率求根");
+    const scan = graph.axis(SCAN_AXIS, 1, SCAN_PERCENTS.map((_, index) => String(index + 1)));
+    this.#rates = this.#scan.constants(
+      "scan_rate",
+      "试算折现率",
+      scan,
+      SCAN_PERCENTS.map((percent) => percent / 100),
+      RATE,
+    );
+  }
+
+  /** The flows by time, without the rounding dust that would pass for a change of sign at −99%. */
+  flows(key: string, label: string, amount: () => Expr): Ref {
+    return this.#workings.row(key, label, this.span, () => when(abs(amount()).isPositive(), amount(), 0));
+  }
+
+  /** None unless the flows have exactly one root. A bare IRR() would fail on a loss, or pick one of two in silence. */
+  irr(flows: Ref): Expr {
+    const rates = this.#rates;
+    const sign = this.#scan.row(
+      `${flows.key}_npv_sign`,
+      `${flows.label}：净现值符号`,
+      rates.span,
+      () => when(presentValue(rates, flows).isPositive(), 1, -1),
+      COUNT,
+    );
+    const guess = this.#scan.row(
+      `${flows.key}_root_guess`,
+      `${flows.label}：变号区间中点`,
+      { ...rates.span, from: 2 },
+      () => when(sign.times(sign.previous()).below(0), rates.plus(rates.previous()).over(2), NONE),
+      RATE,
+    );
+    return irr(flows, aggregate("count", guess.range()), guess.total());
+  }
+
+  discounted(flows: Ref, rate: Expr): Ref {
+    const formula = (): Expr => flows.over(onePlus(rate).power(this.#time));
+    return this.#workings.row(`${flows.key}_discounted`, `${flows.label}（折现）`, this.span, formula);
+  }
+
+  /** The first time at which the cumulative flow turns from negative to zero or above; none if it never does. */
+  payback(flows: Ref): Expr {
+    const cumulative = this.#workings.cumulative(
+      `${flows.key}_cumulative`,
+      `累计${flows.label}`,
+      this.span,
+      () => flows,
+    );
+    const crossing = this.#workings.row(
+      `${flows.key}_crossing`,
+      `${flows.label}：由负转正的时点`,
+      this.span,
+      () =>
+        when(
+          all(cumulative.previous().below(-DUST), cumulative.atLeast(-DUST)),
+          this.#time.minus(1, cumulative.previous().over(flows)),
+          NONE,
+        ),
+      YEARS,
+    );
+    return ofExisting(crossing, "least");
+  }
+}

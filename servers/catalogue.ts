@@ -1,0 +1,17 @@
+import type { ServerDeclaration } from "../runtime/tool.ts";
+
+/** Each server loads on demand, so that starting one loads no other. */
+export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }>> = {
+  "lvke-finance-model": () => import("./finance_model/server.ts"),
+  "lvke-finance-tables": () => import("./finance_tables/server.ts"),
+  "finance-calc": () => import("./finance_calc/server.ts"),
+};
+
+/** The `lvke-` prefix may be left off. */
+export function serverNamed(given: string): string | undefined {
+  return [given, `lvke-${given}`].find((name) => Object.hasOwn(SERVERS, name));
+}
+
+export async function loadServers(names: readonly string[] = Object.keys(SERVERS)): Promise<ServerDeclaration[]> {
+  return (await Promise.all(names.map((name) => SERVERS[name]()))).map(({ server }) => server);
+}
