@@ -55,7 +55,7 @@ function withoutDust(all: ArrayLike<number>, allTimes: ArrayLike<number> | undef
 }
 
 // Past this depth the coefficients of `separating` would underflow, and a fine scan takes over.
-const MOST_CHANGES_ISOLATED = 60;
+export const MOST_CHANGES_ISOLATED = 60;
 const SCAN_STEPS = 20_000;
 
 function roots(flow: Flow, changes: number, low: number, high: number): number[] {
