@@ -30,6 +30,11 @@ export function label(maxLength = 100): z.ZodString {
   );
 }
 
+/** Full-width digits and signs as ASCII. NFKC on the whole text would also read "10²" as 102. */
+export function halfWidth(text: string): string {
+  return text.replace(/[\u3000\uFF01-\uFF5E]+/g, (wide) => wide.normalize("NFKC"));
+}
+
 /** A rate as a fraction. "13%" is read as 0.13, and 13 is refused as a likely percentage. */
 export function fraction(min = 0, max = 1): z.ZodType<number> {
   const outside = ({ input }: { input: unknown }): string => {
@@ -42,7 +47,7 @@ export function fraction(min = 0, max = 1): z.ZodType<number> {
 
 function readPercentage(value: unknown): unknown {
   const match = typeof value === "string" &&
-    /^([+-]?(?:\d+\.?\d*|\.\d+))\s*([%‰])$/.exec(value.normalize("NFKC").trim());
+    /^([+-]?(?:\d+\.?\d*|\.\d+))\s*([%‰])$/.exec(halfWidth(value).trim());
   return match ? Number(`${match[1]}e-${match[2] === "%" ? 2 : 3}`) : value;
 }
 
@@ -50,7 +55,7 @@ const DATE = /^(\d{4})(?:[-/.年]\s*(\d{1,2})(?:[-/.月]\s*(\d{1,2})日?|月)?|(
 
 /** A calendar date, year first in any usual spelling, as YYYY-MM-DD. A month alone means its first day. */
 export const isoDate: z.ZodType<string> = z.string().max(40).transform((text, context) => {
-  const match = DATE.exec(text.normalize("NFKC").trim().replace(/[T ]00:00(:00(\.0+)?)?Z?$/, ""));
+  const match = DATE.exec(halfWidth(text).trim().replace(/[T ]00:00(:00(\.0+)?)?Z?$/, ""));
   if (match) {
     const [year, month, day] = [match[1], match[2] ?? match[4], match[3] ?? match[5] ?? "1"].map(Number);
     const date = new Date(Date.UTC(year, month - 1, day));

@@ -1,5 +1,6 @@
 // Parses what a caller sent, and words every fault in Chinese.
 import * as z from "zod";
+import { halfWidth } from "./fields.ts";
 import { nestsDeeperThan, toPointer, valueAt } from "./json.ts";
 import { nearest } from "./nearest.ts";
 import type { FieldError } from "./outcome.ts";
@@ -58,7 +59,7 @@ function mend(holder: { value: unknown }, issue: Issue): boolean {
 }
 
 function unquoted(text: string): unknown {
-  const plain = text.normalize("NFKC").trim();
+  const plain = halfWidth(text).trim();
   if (/^[+-]?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?$/.test(plain)) return Number(plain.replaceAll(",", ""));
   try {
     return JSON.parse(text);
