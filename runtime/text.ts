@@ -12,8 +12,10 @@ const DECODERS: Record<string, string> = {
 
 /** Text from a file in whatever encoding it was saved, with the name of that encoding. */
 export async function decodeText(bytes: Uint8Array): Promise<{ text: string; encoding: string }> {
-  const { detect } = await import("jschardet");
-  const detected = detect(bytes, { detectEncodings: Object.keys(DECODERS) }).encoding?.toLowerCase() ?? "";
+  const { chardet } = await import("jschardet");
+  // Left to itself the detector warns on the console, in English, when nothing matches.
+  const options = { includeEncodings: Object.keys(DECODERS), noMatchEncoding: "utf-8" };
+  const detected = chardet.detect(bytes, options).encoding?.toLowerCase() ?? "";
   // The detector calls both byte orders "utf-16" when they carry a mark.
   const encoding = DECODERS[detected === "utf-16" && bytes[0] === 0xfe ? "utf-16-be" : detected];
   try {
