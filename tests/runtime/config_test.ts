@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { ConfigError, readConfig } from "../../runtime/config.ts";
+
+const configWith = (settings: Record<string, string>) => readConfig((name) => settings[name]);
+
+Deno.test("with nothing set, or only blanks, everything lives under ~/.lvke", () => {
+  const dataDir = join(homedir(), ".lvke");
+  const defaults = {
+    dataDir,
+    tempDir: join(dataDir, "tmp"),
+    outputDir: join(dataDir, "deliverables"),
+    logLevel: "info",
+    actor: undefined,
+    profile: "core",
+  };
+  assert.partialDeepStrictEqual(configWith({}), defaults);
+  assert.deepEqual(readConfig(() => " "), configWith({}));
+});
+
+Deno.test("folders follow the data directory unless set, with ~ and relative paths resolved", () => {
+  const { dataDir, tempDir, outputDir } = configWith({ LVKE_MCP_DATA_DIR: "~data", LVKE_MCP_OUTPUT_DIR: "~/成果" });
+  assert.deepEqual([dataDir, tempDir, outputDir], [resolve("~data"), resolve("~data", "tmp"), join(homedir(), "成果")]);
+});
+
+Deno.test("a choice is read in any case, and a wrong one is refused with the right ones", () => {
+  assert.equal(configWith({ LVKE_MCP_PROFILE: "FORMAL" }).profile, "formal");
+  assert.throws(
+    () => configWith({ LVKE_MCP_PROFILE: "fromal" }),
+    (error) => error instanceof ConfigError && /LVKE_MCP_PROFILE.*fromal.*core、formal/.test(error.message),
+  );
+});
+
+Deno.test("only LVKE_MCP_ variables are asked for", () => {
+  const prefixes = new Set<string>();
+  readConfig((name) => void prefixes.add(name.slice(0, 9)));
+  assert.deepEqual([...prefixes], ["LVKE_MCP_"]);
+});
