@@ -1,0 +1,34 @@
+// What the build scripts share.
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import project from "../deno.json" with { type: "json" };
+
+export const ROOT: string = fileURLToPath(new URL("../", import.meta.url));
+export const DIST: string = join(ROOT, "dist");
+
+/** Taken from the `start` task, so that a binary may do exactly what the source may. */
+export const PERMISSIONS: readonly string[] = project.tasks.start.replaceAll("'", "").split(" ")
+  .filter((word) => /^--(allow-|deny-|ignore-|no-prompt)/.test(word));
+
+/** A failure that its message explains, with no need of a stack. */
+export class BuildError extends Error {}
+
+/** Returns what the program wrote to standard output; its other output is shown only if it fails. */
+export async function run(program: string, args: string[], env: Record<string, string> = {}): Promise<string> {
+  const { success, stdout, stderr } = await new Deno.Command(program, { args, env: { NO_COLOR: "1", ...env } })
+    .output();
+  const [output, errors] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
+  if (!success) throw new BuildError(`${program} ${args[0]} failed:\n${output}${errors}`.trimEnd());
+  return output;
+}
+
+export async function build(steps: () => Promise<void>): Promise<void> {
+  try {
+    await steps();
+  } catch (error) {
+    const misused = error instanceof TypeError && "code" in error && String(error.code).startsWith("ERR_PARSE_ARGS");
+    if (!(error instanceof BuildError || misused)) throw error;
+    console.error(error.message);
+    Deno.exit(1);
+  }
+}

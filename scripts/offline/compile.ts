@@ -1,0 +1,40 @@
+// The build for closed networks: deno task compile:offline [--deno PATH]
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { readConfig } from "../../runtime/config.ts";
+import { build, DIST, PERMISSIONS, ROOT, run } from "../build.ts";
+import { bundle } from "../bundle.ts";
+import { CACHE, OLD_VERSION, oldDeno } from "./old_deno.ts";
+
+/** File locks and the methods of Set, which the old runtime has but keeps switched off. */
+const FEATURES = ["--unstable-fs", "--v8-flags=--harmony-set-methods"];
+
+/** The old runtime takes names and no pattern, and finds the home folder through the environment. */
+function allowedVariables(): string[] {
+  const names = ["HOME", "USERPROFILE"];
+  readConfig((name) => void names.push(name));
+  return names;
+}
+
+await build(async () => {
+  const deno = await oldDeno(parseArgs({ options: { deno: { type: "string" } } }).values.deno);
+  const entry = await bundle(join(ROOT, "scripts", "offline", "main.ts"), join(DIST, "bundle-offline"));
+  const output = join(DIST, "lvke-mcp-offline");
+  const permissions = [
+    ...PERMISSIONS.filter((flag) => !/^--\w+-env/.test(flag)),
+    `--allow-env=${allowedVariables().join(",")}`,
+  ];
+  // The two releases cannot share a cache.
+  await run(
+    deno,
+    ["compile", "--no-config", "--no-check", ...FEATURES, ...permissions, "--output", output, entry],
+    {
+      DENORT_BIN: deno,
+      DENO_DIR: join(CACHE, `deno-${OLD_VERSION}-cache`),
+      DENO_NO_UPDATE_CHECK: "1",
+    },
+  );
+  // The old compiler leaves its output writable by everyone.
+  await Deno.chmod(output, 0o755);
+  console.log(output);
+});

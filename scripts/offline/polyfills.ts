@@ -1,0 +1,30 @@
+// What the product and its libraries expect of Deno 2.9, and Deno 1.41 lacks.
+import { Buffer } from "node:buffer";
+import { existsSync } from "node:fs";
+import process from "node:process";
+import { clearImmediate, setImmediate } from "node:timers";
+
+Object.assign(globalThis, { process, Buffer, global: globalThis, setImmediate, clearImmediate });
+// Libraries take this for a browser.
+Reflect.deleteProperty(globalThis, "window");
+
+// In place of --ignore-env. A setting of ours that the build left off its list still throws, and is never ignored.
+const variable = Deno.env.get;
+Deno.env.get = (name: string): string | undefined =>
+  /^(LVKE_MCP_|(HOME|USERPROFILE)$)/.test(name) ? variable(name) : undefined;
+Deno.env.toObject = (): Record<string, string> => ({});
+
+// With no HOME, the old homedir() gives null where the new one asks the system, and ~ would become a folder "null".
+if (Deno.build.os !== "windows" && !variable("HOME")) {
+  const home = homeOfAccount();
+  if (home) Deno.env.set("HOME", home);
+  else if (!variable("LVKE_MCP_DATA_DIR")) {
+    console.error("无法确定用户主目录，请设置 HOME 或 LVKE_MCP_DATA_DIR。");
+    Deno.exit(2);
+  }
+}
+
+function homeOfAccount(): string | undefined {
+  const accounts = existsSync("/etc/passwd") ? Deno.readTextFileSync("/etc/passwd").split("\n") : [];
+  return accounts.map((line) => line.split(":")).find((fields) => fields[2] === String(Deno.uid()))?.[5];
+}
