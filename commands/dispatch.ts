@@ -19,6 +19,16 @@ const COMMANDS: Record<string, { usage: string; does: string; load: () => Promis
     does: "调用一次工具，输出 JSON 答复",
     load: async () => (await import("./call.ts")).call,
   },
+  model: {
+    usage: "model <spec.json> [--out 目录]",
+    does: "运行一份 FinanceSpec，显示指标并写出可重算的工作簿",
+    load: async () => (await import("./model.ts")).model,
+  },
+  demo: {
+    usage: "demo [--out 目录]",
+    does: "用内置的虚构项目演示，文件写到 ./lvke-demo，不改动数据目录",
+    load: async () => (await import("./demo.ts")).demo,
+  },
 };
 
 function help(): string {

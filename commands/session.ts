@@ -3,7 +3,7 @@ import type { Config } from "../runtime/config.ts";
 import type { Reply } from "../runtime/envelope.ts";
 import { localHost } from "../runtime/host.ts";
 import { mount } from "../runtime/mount.ts";
-import { Refusal } from "../runtime/outcome.ts";
+import { type FieldError, Refusal } from "../runtime/outcome.ts";
 import { callTool } from "../runtime/pipeline.ts";
 import { decodeText } from "../runtime/text.ts";
 import { loadServers } from "../servers/catalogue.ts";
@@ -19,6 +19,17 @@ export async function openSession(config: Config, servers?: readonly string[]): 
     if (!tool) throw unknownName("工具", name, [...mounted.tools.keys()]);
     return callTool(host, mounted, tool, args);
   };
+}
+
+/** Stops a command at a call that did not succeed, with all that the reply says of why. */
+export function succeeded(reply: Reply): Reply {
+  if (reply.success) return reply;
+  const faults = (reply.field_errors as FieldError[] ?? []).map(({ pointer, message }) => `  ${pointer}：${message}`);
+  const omitted = reply.field_errors_omitted ? [`  另有 ${reply.field_errors_omitted} 处未列出。`] : [];
+  throw new Refusal(
+    reply.code!,
+    [reply.message!.replace(/，见 field_errors.*/, "："), ...faults, ...omitted].join("\n"),
+  );
 }
 
 /** `-` is standard input. */

@@ -45,6 +45,9 @@ export function fraction(min = 0, max = 1): z.ZodType<number> {
   return z.preprocess(readPercentage, z.number().min(min, { error: outside }).max(max, { error: outside }));
 }
 
+/** A number whose meaning depends on another argument, and which may therefore be a rate written as "8%". */
+export const percentOrNumber: z.ZodType<number> = z.preprocess(readPercentage, z.number());
+
 function readPercentage(value: unknown): unknown {
   const match = typeof value === "string" &&
     /^([+-]?(?:\d+\.?\d*|\.\d+))\s*([%‰])$/.exec(halfWidth(value).trim());

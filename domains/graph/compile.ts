@@ -13,6 +13,7 @@ const SOURCE: Record<number, (a: string, b: string, c: string) => string> = {
   [Op.power]: (a, b) => `${a}**${b}`,
   [Op.below]: (a, b) => `${a}<${b}?1:0`,
   [Op.atMost]: (a, b) => `${a}<=${b}?1:0`,
+  [Op.equal]: (a, b) => `${a}===${b}?1:0`,
   [Op.min]: (a, b) => `Math.min(${a},${b})`,
   [Op.max]: (a, b) => `Math.max(${a},${b})`,
   [Op.abs]: (a) => `Math.abs(${a})`,

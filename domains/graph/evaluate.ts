@@ -51,6 +51,8 @@ function arithmetic(op: number, a: number, b: number, c: number): number {
       return a < b ? 1 : 0;
     case Op.atMost:
       return a <= b ? 1 : 0;
+    case Op.equal:
+      return a === b ? 1 : 0;
     case Op.min:
       return Math.min(a, b);
     case Op.max:

@@ -1,6 +1,6 @@
 // The words in which formulas are written.
 import { DUST } from "../math/irr.ts";
-import type { Aggregate, Bound, Node, Operator, Range } from "./model.ts";
+import type { Aggregate, Bound, Node, Operator, Range, Unit } from "./model.ts";
 
 export type Operand = Expr | number;
 
@@ -56,6 +56,10 @@ export class Expr {
     return apply("<=", this, other);
   }
 
+  equals(other: Operand): Expr {
+    return apply("=", this, other);
+  }
+
   above(other: Operand): Expr {
     return apply("<", other, this);
   }
@@ -78,7 +82,7 @@ export interface Span {
 
 /** A declared row. In a formula it stands for its cell in the same period. */
 export class Ref extends Expr {
-  constructor(readonly key: string, readonly label: string, readonly span: Span) {
+  constructor(readonly key: string, readonly label: string, readonly unit: Unit, readonly span: Span) {
     super(["cell", key, span.axis === undefined ? 0 : [0]]);
   }
 

@@ -1,5 +1,5 @@
 // Declares a model. Formulas are functions, read only by `build`, so a row may name one that is declared after it.
-import { nodeOf, type Operand, Ref, type Span } from "./expr.ts";
+import { nodeOf, type Operand, type Optional, Ref, type Span, sum } from "./expr.ts";
 import type { Axis, Input, Model, Row, Unit } from "./model.ts";
 import { WAN } from "./units.ts";
 
@@ -48,7 +48,7 @@ export class Section {
   phased(key: string, label: string, all: readonly (readonly [Span, Formula])[], unit: Unit = WAN): Ref {
     const parts = all.filter(([{ from, to }]) => from <= to);
     const span = { ...parts[0][0], to: parts[parts.length - 1][0].to };
-    const ref = new Ref(key, label, span);
+    const ref = new Ref(key, label, unit, span);
     this.add(key, () => ({
       key,
       label,
@@ -61,6 +61,11 @@ export class Section {
     return ref;
   }
 
+  /** The sum of the terms that exist, or no row if none does. */
+  sumIfAny(key: string, label: string, span: Span, terms: readonly Optional[]): Ref | undefined {
+    return terms.some(Boolean) ? this.row(key, label, span, () => sum(terms)) : undefined;
+  }
+
   /** The running total of `amount`. */
   cumulative(key: string, label: string, span: Span, amount: () => Operand, unit: Unit = WAN): Ref {
     return this.row(key, label, span, (self) => self.previous().plus(amount()), unit);
@@ -69,13 +74,13 @@ export class Section {
   /** Numbers that belong to the method rather than to a project. */
   constants(key: string, label: string, span: Span, values: number[], unit: Unit): Ref {
     this.add(key, () => ({ key, label, unit, section: this.name, ...span, values }));
-    return new Ref(key, label, span);
+    return new Ref(key, label, unit, span);
   }
 
   /** An input's key is its pointer. */
   input(label: string, unit: Unit, input: Input, values: number[], span: Span = SCALAR): Ref {
     const key = input.pointer;
     this.add(key, () => ({ key, label, unit, section: this.name, ...span, input, values }));
-    return new Ref(key, label, span);
+    return new Ref(key, label, unit, span);
   }
 }

@@ -6,7 +6,7 @@ export type Bound = number | [offset: number];
 /** Some cells of a row. Cells that the row does not have are left out. */
 export type Range = [op: "range", row: string, from: Bound, to: Bound];
 
-export type Operator = "+" | "-" | "*" | "/" | "^" | "<" | "<=" | "and" | "min" | "max" | "abs" | "if" | "exists";
+export type Operator = "+" | "-" | "*" | "/" | "^" | "<" | "<=" | "=" | "and" | "min" | "max" | "abs" | "if" | "exists";
 
 /** These skip cells that hold no value, as a spreadsheet's do. */
 export type Aggregate = "total" | "least" | "greatest" | "count";
@@ -28,7 +28,7 @@ export type Node =
 /** How a row's numbers print. `name` is the unit beside its label. */
 export interface Unit {
   name: string;
-  format: "money" | "percent" | "decimal" | "precise" | "integer" | "verdict";
+  format: "money" | "percent" | "decimal" | "precise" | "integer" | "year" | "verdict";
 }
 
 export interface Axis {

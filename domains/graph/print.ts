@@ -1,6 +1,7 @@
 // The second reading of a model: text. One grammar serves spreadsheet formulas and explanations.
 import {
   type Aggregate,
+  type Bound,
   extentOf,
   hasCell,
   type Node,
@@ -13,13 +14,19 @@ import {
 
 export type FunctionName = Aggregate | "min" | "max" | "abs" | "and" | "if" | "exists" | "dot" | "npv";
 
+/** `pinned`: the same period whichever cell of the row the formula stands in. */
+export interface End {
+  period: number;
+  pinned: boolean;
+}
+
 export interface Dialect {
   /** Undefined for a cell that is not worth naming because the row has none there. */
-  cell(row: Row, period: number): string | undefined;
-  range(row: Row, from: number, to: number): string;
+  cell(row: Row, period: number, pinned: boolean): string | undefined;
+  range(row: Row, ends: [End, End]): string;
   number(value: number): string;
   none: string;
-  symbols: Record<"+" | "-" | "*" | "/" | "^" | "<" | "<=" | ">" | ">=", string>;
+  symbols: Record<"+" | "-" | "*" | "/" | "^" | "<" | "<=" | "=" | ">" | ">=", string>;
   call(name: FunctionName, operands: string[]): string;
   irr(flows: string, rootCount: () => string, guess: () => string): string;
   /** A shorter way to write this sum, if there is one. */
@@ -44,7 +51,8 @@ export function printFormula(formula: Node, own: number, rows: RowIndex, dialect
   function range(node: Range): string | undefined {
     const row = rowOf(rows, node[1]);
     const { from, to } = extentOf(row, node, own);
-    return from > to ? undefined : dialect.range(row, from, to);
+    const end = (period: number, bound: Bound): End => ({ period, pinned: typeof bound === "number" });
+    return from > to ? undefined : dialect.range(row, [end(from, node[2]), end(to, node[3])]);
   }
 
   /** MIN and MAX pass over an empty cell, where the engine reads 0. */
@@ -71,7 +79,7 @@ export function printFormula(formula: Node, own: number, rows: RowIndex, dialect
       case "none":
         return atom(dialect.none);
       case "cell": {
-        const text = dialect.cell(rowOf(rows, node[1]), periodOf(node[2], own));
+        const text = dialect.cell(rowOf(rows, node[1]), periodOf(node[2], own), typeof node[2] === "number");
         return text === undefined ? ZERO : { text, precedence: /^[-−]/.test(text) ? SUM : ATOM };
       }
       case "total":
@@ -117,7 +125,9 @@ export function printFormula(formula: Node, own: number, rows: RowIndex, dialect
         return infix("^", POWER, operands);
       default:
         // People write "x > 0", not "0 < x".
-        if (typeof node[1] === "number") return infix(node[0] === "<" ? ">" : ">=", COMPARISON, [right, left]);
+        if (typeof node[1] === "number" && node[0] !== "=") {
+          return infix(node[0] === "<" ? ">" : ">=", COMPARISON, [right, left]);
+        }
         return infix(node[0], COMPARISON, operands);
     }
   }

@@ -14,13 +14,14 @@ export const Op = {
   abs: 9,
   choose: 10,
   exists: 11,
+  equal: 12,
   // From here on, operand `a` is the number of a list of registers.
-  total: 12,
-  least: 13,
-  greatest: 14,
-  count: 15,
-  npv: 16,
-  irr: 17,
+  total: 13,
+  least: 14,
+  greatest: 15,
+  count: 16,
+  npv: 17,
+  irr: 18,
 } as const;
 
 /** A step is five numbers: op, the register it writes, and operands a, b and c. */
@@ -36,7 +37,15 @@ export interface Tape {
 }
 
 const CHAINED = { "+": Op.add, "-": Op.subtract, "*": Op.multiply, "/": Op.divide, "^": Op.power } as const;
-const OPERATORS = { ...CHAINED, "<": Op.below, "<=": Op.atMost, and: Op.multiply, min: Op.min, max: Op.max } as const;
+const OPERATORS = {
+  ...CHAINED,
+  "<": Op.below,
+  "<=": Op.atMost,
+  "=": Op.equal,
+  and: Op.multiply,
+  min: Op.min,
+  max: Op.max,
+} as const;
 
 const UNSEEN = -1;
 const IN_PROGRESS = -2;
@@ -45,6 +54,7 @@ export function lower(model: Model): Tape {
   const steps: number[] = [];
   const lists: Int32Array[] = [];
   const listNumbers = new Map<string, number>();
+  const totals = new Map<string, number>();
   const initial: number[] = [0];
   const constants = new Map([[0, 0]]);
   const placed = new Map(
@@ -91,6 +101,19 @@ export function lower(model: Model): Tape {
     return listNumbers.get(name)!;
   }
 
+  /** A running total adds one cell to the total before it, so that its cost stays linear in the periods. */
+  function total(range: Range, own: number): number {
+    const { from, to } = extentOf(placeOf(range[1]).row, range, own);
+    if (from > to) return 0;
+    const name = `${from} ${to} ${range[1]}`;
+    if (!totals.has(name)) {
+      const before = totals.get(`${from} ${to - 1} ${range[1]}`);
+      const terms = before === undefined ? list(range, own) : lists.push(Int32Array.of(before, cell(range[1], to))) - 1;
+      totals.set(name, emit(Op.total, terms));
+    }
+    return totals.get(name)!;
+  }
+
   function expression(node: Node, own: number): number {
     if (typeof node === "number") return literal(node);
     switch (node[0]) {
@@ -99,6 +122,7 @@ export function lower(model: Model): Tape {
       case "cell":
         return cell(node[1], periodOf(node[2], own));
       case "total":
+        return total(node[1], own);
       case "least":
       case "greatest":
       case "count":

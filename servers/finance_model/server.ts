@@ -1,10 +1,35 @@
+import { ANALYSES, RUNS, SPECS } from "../../domains/finance/records.ts";
 import type { ServerDeclaration } from "../../runtime/tool.ts";
+import { monteCarlo, sensitivity, solver } from "./analyses.ts";
+import { specGuide } from "./guide.ts";
+import { compareRuns, explain } from "./inspection.ts";
+import { getRun, runModel } from "./runs.ts";
+import { confirmSpec, prepareSpec, validateSpec } from "./specs.ts";
 
 export const server: ServerDeclaration = {
   name: "lvke-finance-model",
   role: "formal",
   stage: "finance_model",
-  summary: "",
-  instructions: "",
-  tools: [],
+  summary: "由 FinanceSpec 计算财务指标，做敏感性、概率分析和目标求解",
+  instructions: [
+    "财务测算。金额单位见字段名（_wan 万元，_yuan 元），比率用小数；价格、数量、成本、投资和借款条件须来自用户或资料，不要编造。",
+    "1. finance_spec_guide 查写法和示例。",
+    "2. 估算：finance_run_model 直接传 spec。留档：finance_prepare_spec → finance_confirm_spec → finance_run_model。",
+    "3. 用 run_id：finance_explain 看一个数的来历，finance_run_sensitivity、finance_run_monte_carlo 做不确定性分析，finance_solve 反求。",
+    "4. 报表和 Excel 在 lvke-finance-tables：tables_export_xlsx。",
+  ].join("\n"),
+  tools: [
+    specGuide,
+    validateSpec,
+    prepareSpec,
+    confirmSpec,
+    runModel,
+    getRun,
+    explain,
+    compareRuns,
+    sensitivity,
+    solver,
+    monteCarlo,
+  ],
+  kinds: [SPECS, RUNS, ANALYSES],
 };

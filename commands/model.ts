@@ -1,0 +1,61 @@
+import { resolve } from "node:path";
+import { inOrder } from "../domains/finance/indicators.ts";
+import { RUNS } from "../domains/finance/records.ts";
+import type { Run } from "../domains/finance/run.ts";
+import { indexRows, rowOf } from "../domains/graph/model.ts";
+import { formatNumber, textWidth } from "../domains/tables/numbers.ts";
+import type { Config } from "../runtime/config.ts";
+import type { DeliveredFile } from "../runtime/deliver.ts";
+import { localHost, openToRead } from "../runtime/host.ts";
+import type { Command } from "./dispatch.ts";
+import { openSession, readJson, succeeded } from "./session.ts";
+import { print, readArguments } from "./usage.ts";
+
+export const model: Command = async (args, config) => {
+  const { positionals: [path], values } = readArguments(args, "model <spec.json> [--out 目录]", [1, 1], {
+    out: { type: "string" },
+  });
+  const outputDir = values.out === undefined ? config.outputDir : resolve(String(values.out));
+  await appraise(await readJson(path), { ...config, outputDir }, ["tables_export_xlsx"]);
+  return 0;
+};
+
+/** Runs a spec, prints its indicators, and writes the files of the given export tools. */
+export async function appraise(spec: unknown, config: Config, exportTools: readonly string[]): Promise<void> {
+  const call = await openSession(config, ["lvke-finance-model", "lvke-finance-tables"]);
+  const run_id = String(succeeded(await call("finance_run_model", { spec })).run_id);
+  print(report((await openToRead(localHost(config, "cli"), "default").get(RUNS, run_id)).content));
+  print(`\n测算编号：${run_id}`);
+  for (const tool of exportTools) {
+    for (const { path } of succeeded(await call(tool, { run_id })).files as DeliveredFile[]) print(`已写出：${path}`);
+  }
+}
+
+function report({ project, model, indicators, indicator_notes, verdict, warnings }: Run): string {
+  const rows = indexRows(model);
+  const entries = Object.entries(inOrder(indicators)).map(([key, value]) => {
+    const { label, unit } = rowOf(rows, key);
+    return {
+      key,
+      label,
+      figure: formatNumber(value, unit.format),
+      after: indicator_notes[key] ?? unit.name.replace("%", ""),
+    };
+  });
+  const width = Math.max(...entries.map(({ label, figure }) => textWidth(label + figure))) + 3;
+  const answer = (question: string, yes: boolean | null): string[] =>
+    yes === null ? [] : [`${question}：${yes ? "是" : "否"}`];
+  return [
+    `${project.name}\n`,
+    ...entries.map(({ label, figure, after }) =>
+      `  ${label}${" ".repeat(width - textWidth(label + figure))}${figure} ${after}`.trimEnd()
+    ),
+    "",
+    [
+      ...answer(`达到基准收益率 ${formatNumber(verdict.benchmark_rate, "percent")}`, verdict.profitable),
+      ...answer("各年备付率不低于 1", verdict.services_debt),
+      ...answer("财务可持续", verdict.sustainable),
+    ].join("；"),
+    ...warnings.map((warning) => `提示：${warning}`),
+  ].join("\n");
+}

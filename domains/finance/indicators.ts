@@ -1,0 +1,126 @@
+// The headline figures of a run, why any is missing, and what they say against the benchmarks.
+import { RATES } from "../facts/finance.ts";
+import { formulaOf, periods, type RowIndex, rowOf, valueOf } from "../graph/model.ts";
+import { DUST, MODEL_RATES, solveIrr } from "../math/irr.ts";
+import { formatNumber } from "../tables/numbers.ts";
+import type { FinanceSpec } from "./spec/spec.ts";
+
+/** Each is a scalar row of the same key. Those that a project does not have are left out. */
+export const INDICATORS = [
+  "construction_investment",
+  "construction_interest",
+  "working_capital",
+  "total_investment",
+  "project_irr_pre_tax",
+  "project_irr",
+  "project_npv_pre_tax",
+  "project_npv",
+  "payback_years_pre_tax",
+  "payback_years",
+  "dynamic_payback_years",
+  "equity_irr",
+  "equity_npv",
+  "roi",
+  "roe",
+  "profit_to_investment",
+  "profit_and_tax_to_investment",
+  "min_dscr",
+  "min_icr",
+  "loan_payback_years",
+  "break_even_utilisation",
+  "capital_ratio",
+  "bond_coverage",
+  "combined_coverage",
+  "funding_gap",
+  "lcoe",
+  "eirr",
+  "enpv",
+  "benefit_cost_ratio",
+] as const;
+
+export type Indicators = Record<string, number | null>;
+
+export function indicatorsOf(rows: RowIndex): Indicators {
+  return Object.fromEntries(INDICATORS.filter((key) => rows.has(key)).map((key) => [key, valueOf(rowOf(rows, key))]));
+}
+
+/** Stored objects have their keys sorted; a reader wants them in the order of the analysis. */
+export function inOrder(indicators: Indicators): Indicators {
+  const rank = (key: string): number => (INDICATORS as readonly string[]).indexOf(key);
+  return Object.fromEntries(Object.entries(indicators).sort(([a], [b]) => rank(a) - rank(b)));
+}
+
+const NOT_RECOVERED = "计算期内未收回投资";
+
+const WHY_ABSENT: Record<string, string> = {
+  payback_years_pre_tax: NOT_RECOVERED,
+  payback_years: NOT_RECOVERED,
+  dynamic_payback_years: `按基准收益率折现后，${NOT_RECOVERED}`,
+  roe: "没有资本金",
+  min_dscr: "运营期没有还本付息",
+  min_icr: "运营期没有利息支出",
+  loan_payback_years: "还款阶段结束时借款仍未还清，或没有借款",
+  break_even_utilisation: "达产年的收入不足以覆盖可变成本和税金，没有盈亏平衡点",
+};
+
+export function notesOn(indicators: Indicators, rows: RowIndex, spec: FinanceSpec): Record<string, string> {
+  const why = (key: string): string => {
+    const formula = formulaOf(rowOf(rows, key), 0);
+    if (Array.isArray(formula) && formula[0] === "irr") return whyNoIrr(rowOf(rows, formula[1][1]).values as number[]);
+    if (spec.revenue.length === 0 && /irr|payback_years|break_even/.test(key)) return "非经营性项目不计算";
+    return WHY_ABSENT[key] ?? "分母为 0";
+  };
+  return Object.fromEntries(
+    Object.keys(indicators).filter((key) => indicators[key] === null).map((key) => [key, why(key)]),
+  );
+}
+
+function whyNoIrr(flows: number[]): string {
+  const result = solveIrr(flows, MODEL_RATES);
+  if (result.kind === "several") {
+    return `有 ${result.rates.length} 个解（${
+      result.rates.map((rate) => formatNumber(rate, "percent")).join("、")
+    }），应以净现值判断`;
+  }
+  return result.kind === "none" && result.reason === "no_sign_change"
+    ? "净现金流量没有正负变化，内部收益率不存在"
+    : "在 −99%～1000% 内无解";
+}
+
+export interface Verdict {
+  benchmark_rate: number;
+  /** FNPV at the benchmark is not negative. Null for a project with no revenue. */
+  profitable: boolean | null;
+  /** Interest and debt service are covered in every year, and the loans are cleared. Null with no debt. */
+  services_debt: boolean | null;
+  /** 累计盈余资金 is never negative, without short-term loans. */
+  sustainable: boolean;
+  min_dscr_year?: number;
+  min_icr_year?: number;
+  bond_covered?: boolean;
+  economically_sound?: boolean;
+}
+
+export function verdictOn(indicators: Indicators, rows: RowIndex, spec: FinanceSpec): Verdict {
+  const { project_npv, min_dscr, min_icr, bond_coverage, combined_coverage, enpv } = indicators;
+  const valuesOf = (key: string): number[] => (rows.get(key)?.values ?? []) as number[];
+  const yearOfLeast = (key: string, least: number | null): number | undefined => {
+    const row = rowOf(rows, key);
+    return least === null ? undefined : periods(row).find((year) => valueOf(row, year) === least);
+  };
+  const threshold = spec.evaluation?.bond_coverage_threshold ?? RATES.bondCoverage.value;
+  const cleared = valuesOf("term_debt").at(-1)! <= DUST;
+  return {
+    benchmark_rate: valuesOf("/evaluation/discount_rate")[0],
+    profitable: spec.revenue.length === 0 ? null : project_npv! >= -DUST,
+    services_debt: min_dscr === null ? null : min_dscr >= 1 - DUST && (min_icr ?? 1) >= 1 - DUST && cleared,
+    sustainable: valuesOf("cumulative_surplus").every((cash) => cash >= -1e-6) &&
+      valuesOf("short_term_draws").every((draw) => draw === 0),
+    min_dscr_year: yearOfLeast("dscr", min_dscr),
+    min_icr_year: yearOfLeast("icr", min_icr),
+    bond_covered: typeof bond_coverage === "number"
+      ? Math.min(bond_coverage, combined_coverage ?? Infinity) >= threshold
+      : undefined,
+    economically_sound: typeof enpv === "number" ? enpv >= -DUST : undefined,
+  };
+}

@@ -1,0 +1,169 @@
+// FIRR, FNPV, payback and the static returns.
+import { RATES } from "../../facts/finance.ts";
+import { aggregate, dot, type Expr, NONE, presentValue, ratio, type Ref, sum } from "../../graph/expr.ts";
+import type { Unit } from "../../graph/model.ts";
+import { quantityIn, RATE, WAN, YEARS } from "../../graph/units.ts";
+import { Returns } from "../../schedules/returns.ts";
+import type { CashFlows } from "./cash_flows.ts";
+import type { Financed } from "./financed.ts";
+import { priceIn } from "./revenue/line.ts";
+import type { Study } from "./study.ts";
+
+/** Places yearly flows in time, and finds what they return. */
+export interface Valuation {
+  /** `invested` is the part of the outflow that may stand at the start of its year. */
+  byTime(flow: Ref, invested: readonly Ref[]): Ref;
+  /** None for a project with no revenue, which has no return to speak of. */
+  irr(flows: Ref): Expr;
+  returns: Returns;
+}
+
+export function declareValuation(study: Study): Valuation {
+  const atStart = study.option("flow_timing") === "investment_at_start";
+  const returns = new Returns(study.graph, atStart ? 0 : study.years.from, study.years.to);
+  // Year 0 is already time 0, and has no start of its own.
+  const moved = (row: Ref): Ref | undefined => row.span.to > 0 ? row : undefined;
+  return {
+    returns,
+    irr: (flows) => study.spec.revenue.length > 0 ? returns.irr(flows) : NONE,
+    byTime: (flow, invested) => {
+      const early = atStart && study.sheet("收益率与回收期").sumIfAny(
+        `${flow.key}_at_start`,
+        `${flow.label}中发生在年初的投入`,
+        { ...study.years, from: 1 },
+        invested.map(moved),
+      );
+      return returns.flows(
+        `${flow.key}_by_time`,
+        `${flow.label}（按时点）`,
+        () => early ? flow.plus(early).minus(early.shifted(1)) : flow,
+      );
+    },
+  };
+}
+
+export interface Profitability {
+  discountRate: Ref;
+  /** As 附表9 and 附表10 list them. */
+  project: Ref[];
+  equity: Ref[];
+  staticReturns: Ref[];
+  lcoe: Ref | undefined;
+}
+
+export function declareProfitability(
+  study: Study,
+  project: Financed,
+  flows: CashFlows,
+  { byTime, irr, returns }: Valuation,
+  normalYear: Ref,
+): Profitability {
+  const { investment, workingCapital, funding, profit } = project;
+  const fields = study.fields("evaluation");
+  const discountRate = fields.input("discount_rate", "基准收益率", RATE, { fallback: RATES.benchmark });
+  const preTaxRate = fields.optional("discount_rate_pre_tax", "基准收益率（所得税前）", RATE);
+  const equityRate = fields.optional("equity_discount_rate", "资本金最低可接受收益率", RATE);
+  const indicator = (table: string) => (key: string, label: string, formula: Expr, unit: Unit): Ref =>
+    study.sheet(table).scalar(key, label, () => formula, unit);
+  const [ofProject, ofEquity, ofProfit] = ["cashflow", "capital-cashflow", "key-indicators"].map(indicator);
+
+  const invested = [investment.spending, workingCapital.invested];
+  const preTax = byTime(flows.project.net, invested);
+  const postTax = byTime(flows.postTax, invested);
+  const equity = byTime(flows.equity.net, [funding.equity.byYear]);
+  const payback = (row: Ref): Expr => study.spec.revenue.length > 0 ? returns.payback(row) : NONE;
+
+  const normal = study.option("return_basis") === "normal_year";
+  const typical = (row: Ref): Expr => normal ? dot(normalYear, row) : row.total().over(aggregate("count", row.range()));
+  const taxes = sum([project.levies.total, project.vat.payable].map(typical));
+  return {
+    discountRate,
+    project: [
+      ofProject("project_irr_pre_tax", "项目投资财务内部收益率（所得税前）", irr(preTax), RATE),
+      ofProject("project_irr", "项目投资财务内部收益率（所得税后）", irr(postTax), RATE),
+      ofProject(
+        "project_npv_pre_tax",
+        "项目投资财务净现值（所得税前）",
+        presentValue(preTaxRate ?? discountRate, preTax),
+        WAN,
+      ),
+      ofProject("project_npv", "项目投资财务净现值（所得税后）", presentValue(discountRate, postTax), WAN),
+      ofProject("payback_years_pre_tax", "静态投资回收期（所得税前，含建设期）", payback(preTax), YEARS),
+      ofProject("payback_years", "静态投资回收期（所得税后，含建设期）", payback(postTax), YEARS),
+      ofProject(
+        "dynamic_payback_years",
+        "动态投资回收期（所得税后，含建设期）",
+        payback(returns.discounted(postTax, discountRate)),
+        YEARS,
+      ),
+      discountRate,
+      ...preTaxRate ? [preTaxRate] : [],
+    ],
+    equity: [
+      ofEquity("equity_irr", "资本金财务内部收益率", irr(equity), RATE),
+      ...equityRate
+        ? [ofEquity("equity_npv", "资本金财务净现值", presentValue(equityRate, equity), WAN), equityRate]
+        : [],
+    ],
+    staticReturns: [
+      ofProfit("roi", "总投资收益率", ratio(typical(profit.ebit), funding.totalInvestment), RATE),
+      ofProfit("roe", "资本金净利润率", ratio(typical(profit.net), funding.equity.total), RATE),
+      ...fields.given.older_ratios
+        ? [
+          ofProfit(
+            "profit_to_investment",
+            "投资利润率",
+            ratio(typical(profit.beforeTax), funding.totalInvestment),
+            RATE,
+          ),
+          ofProfit(
+            "profit_and_tax_to_investment",
+            "投资利税率",
+            ratio(typical(profit.beforeTax).plus(taxes), funding.totalInvestment),
+            RATE,
+          ),
+        ]
+        : [],
+    ],
+    lcoe: declareLcoe(study, project, flows, byTime, discountRate),
+  };
+}
+
+// 万元 per MWh is ten times 元 per kWh.
+const YUAN_PER_KWH = 10;
+
+/** The present value of investment, operating cost and taxes less the residual value, over that of the energy sold. */
+function declareLcoe(
+  study: Study,
+  project: Financed,
+  flows: CashFlows,
+  byTime: Valuation["byTime"],
+  rate: Ref,
+): Ref | undefined {
+  const { revenue, investment, maintenance, costs, levies, assets } = project;
+  const sheet = study.sheet("度电成本");
+  const sold = revenue.lines.flatMap(({ energy }) => energy ?? []);
+  if (sold.length === 0) return undefined;
+  const energy = sheet.row("energy_sold", "可售电量合计", study.years, () => sum(sold), quantityIn("MWh"));
+  const net = sheet.row(
+    "lcoe_flow",
+    "度电成本口径的净现金流量",
+    study.years,
+    () =>
+      sum([assets.beforeFinancing.residual]).minus(
+        investment.spending,
+        maintenance.spending,
+        costs.operating,
+        levies.total,
+        flows.adjustedTax,
+      ),
+  );
+  const cost = presentValue(rate, byTime(net, [investment.spending])).negated();
+  return study.sheet("key-indicators")
+    .scalar(
+      "lcoe",
+      "平准化度电成本",
+      () => ratio(cost.times(YUAN_PER_KWH), presentValue(rate, energy)),
+      priceIn("元/kWh"),
+    );
+}

@@ -1,0 +1,89 @@
+// Revenue from goods and from services sold by the unit.
+import { RATES } from "../../../facts/finance.ts";
+import { max, min } from "../../../graph/expr.ts";
+import { countIn, quantityIn, RATE, WAN } from "../../../graph/units.ts";
+import type { RevenueLine } from "../../spec/revenue.ts";
+import { splitUnit } from "../../spec/values.ts";
+import { PRICE, type Reading } from "../fields.ts";
+import { type Line, priceIn, type Yield } from "./line.ts";
+
+export const AS_PRICE: Reading = { factors: PRICE };
+export const AS_VOLUME: Reading = { factors: ["volume"] };
+/** A sum of money is both: it moves with either. */
+export const AS_TURNOVER: Reading = { factors: [...PRICE, "volume"] };
+
+export const WHOLE_YEAR: Reading = { max: 366, fallback: { value: 365, why: "未给出，按全年" } };
+
+export function productSales(line: Line<RevenueLine<"product_sales">>): Yield {
+  const { fields } = line;
+  const { unit } = fields.given;
+  const activity = line.ramp();
+  const stream = line.sale({
+    volumeLabel: "销量",
+    unit,
+    volume: fields.input("capacity", "设计产能", quantityIn(unit), AS_VOLUME).times(activity),
+    price: fields.input("unit_price_yuan", "单价", priceIn(`元/${splitUnit(unit).each}`), AS_PRICE),
+    vatRate: line.vatRate(RATES.vatGoods),
+  });
+  return {
+    streams: [stream],
+    activity,
+    consumptionTaxRate: fields.optional("consumption_tax_rate", "消费税税率", RATE),
+  };
+}
+
+export function flat(line: Line<RevenueLine<"flat">>): Yield {
+  const { fields } = line;
+  const amount = fields.input("amount_wan", "收入", WAN, AS_TURNOVER);
+  const vat = {
+    rate: fields.optional("vat_rate", "销项税率", RATE),
+    amount: fields.optional("output_vat_wan", "销项税额", WAN, AS_TURNOVER),
+  };
+  return { streams: [line.amount(undefined, amount, vat)], activity: amount };
+}
+
+export function tourism(line: Line<RevenueLine<"tourism">>): Yield {
+  const { fields } = line;
+  const { unit } = fields.given;
+  const demand = fields.input("visitors", "成熟期年游客量", quantityIn(unit), AS_VOLUME).times(line.ramp());
+  const capacity = fields.optional("max_visitors", "年接待能力", quantityIn(unit));
+  const visitors = line.row(
+    "visitors",
+    "全年游客量",
+    () => capacity ? min(demand, capacity) : demand,
+    quantityIn(unit),
+  );
+  const streams = fields.members("spend").map((item, index) =>
+    line.sale({
+      part: { key: `spend_${index + 1}`, name: item.given.name },
+      volumeLabel: "消费人次",
+      unit,
+      volume: visitors.times(item.input("take_up", "消费率", RATE)),
+      price: item.input("spend_yuan", "人均消费", priceIn("元/人次"), AS_PRICE),
+      vatRate: item.optional("vat_rate", "销项税率", RATE) ?? line.vatRate(),
+      costFields: item,
+    })
+  );
+  const fixed = fields.optional("fixed_wan", "固定收入", WAN, AS_PRICE);
+  if (fixed) streams.push(line.amount({ key: "fixed", name: "固定收入" }, fixed, { rate: line.vatRate() }));
+  return { streams, drivers: [visitors], activity: visitors };
+}
+
+export function waterWaste(line: Line<RevenueLine<"water_waste">>): Yield {
+  const { fields } = line;
+  const { unit } = fields.given;
+  const perDay = quantityIn(`${unit}/日`);
+  const days = fields.input("operating_days", "年运行天数", countIn("天"), WHOLE_YEAR);
+  const daily = fields.input("daily_volume", "设计规模", perDay, AS_VOLUME).times(line.ramp());
+  const actual = line.row("actual", "全年实际量", () => daily.times(days), quantityIn(unit));
+  const guaranteed = fields.optional("guaranteed_daily_volume", "保底量", perDay);
+  const stream = line.sale({
+    volumeLabel: "计费量",
+    unit,
+    volume: guaranteed ? max(actual, guaranteed.times(days)) : actual,
+    costVolume: actual,
+    price: fields.input("unit_fee_yuan", "单价", priceIn(`元/${splitUnit(unit).each}`), AS_PRICE),
+    vatRate: line.vatRate(),
+  });
+  return { streams: [stream], drivers: guaranteed && [actual], activity: actual };
+}

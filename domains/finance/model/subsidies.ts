@@ -1,0 +1,43 @@
+// 补贴收入: operating subsidies, government support and VAT refunded as it is paid.
+import { type Expr, type Ref, sum } from "../../graph/expr.ts";
+import { RATE, WAN } from "../../graph/units.ts";
+import type { Revenue } from "./revenue/revenue.ts";
+import type { Study } from "./study.ts";
+import type { Vat } from "./vat.ts";
+
+export interface Subsidies {
+  parts: Ref[];
+  total: Ref;
+  /** What comes off profit for tax: subsidies that are not taxed, less the costs that they pay for. */
+  untaxed: Ref | undefined;
+}
+
+export function declareSubsidies(study: Study, revenue: Revenue, vat: Vat): Subsidies {
+  const sheet = study.sheet("profit-distribution");
+  const parts: Ref[] = [];
+  const untaxed: Expr[] = [];
+  const add = (name: string, amount: Expr): Ref => {
+    parts.push(sheet.row(`subsidy_${parts.length + 1}`, name, study.operating, () => amount));
+    return parts[parts.length - 1];
+  };
+
+  for (const fields of study.fields("subsidies").each()) {
+    const { name, tax = study.option("subsidy_tax") } = fields.given;
+    const row = add(name, fields.input("amount_wan", "金额", WAN, { factors: ["income"] }));
+    if (tax === "non_taxable") {
+      untaxed.push(row.minus(fields.optional("non_deductible_cost_wan", "不得税前扣除的成本", WAN)));
+    }
+  }
+  for (const { subsidy } of revenue.lines) {
+    const row = subsidy && add(subsidy.name, subsidy.amount);
+    if (row && study.option("subsidy_tax") === "non_taxable") untaxed.push(row);
+  }
+  const refundShare = study.fields("tax").optional("vat_refund_share", "增值税即征即退比例", RATE);
+  if (refundShare) add("增值税即征即退", vat.payable.times(refundShare));
+
+  return {
+    parts,
+    total: sheet.row("subsidy", "补贴收入", study.operating, () => sum(parts)),
+    untaxed: sheet.sumIfAny("untaxed_subsidy", "不征税收入净额", study.operating, untaxed),
+  };
+}

@@ -1,0 +1,90 @@
+// The life of a spec: a candidate, perhaps patched, then confirmed.
+import jsonPatch, { type Operation } from "fast-json-patch";
+import type { JsonObject } from "../../runtime/json.ts";
+import { invalidArgument, type NextAction, Refusal } from "../../runtime/outcome.ts";
+import type { Fault } from "../../runtime/validation.ts";
+import type { Stored, Workspace } from "../../runtime/workspace.ts";
+import { type SpecRecord, SPECS } from "./records.ts";
+import { type Run, runSpec } from "./run.ts";
+import { readSpec } from "./spec/read.ts";
+import { SECTION_NAMES } from "./spec/spec.ts";
+
+/** A spec that runs, in its normal form, or all that keeps it from running. */
+export type Examined = { ok: true; spec: JsonObject; run: Run } | { ok: false; faults: Fault[] };
+
+export function examine(given: unknown): Examined {
+  const read = readSpec(given);
+  if (!read.ok) return read;
+  const ran = runSpec(read.value);
+  return ran.ok ? { ok: true, spec: read.value, run: ran.value } : ran;
+}
+
+export function guideFor(faults: readonly Fault[]): NextAction {
+  const section = faults[0].pointer.split("/")[1];
+  const topic = SECTION_NAMES.find((name) => name === section) ?? "overview";
+  return { tool: "finance_spec_guide", arguments: { topic }, reason: "查看这部分的写法" };
+}
+
+/** Pointers count from the root of the spec, as a patch's do. */
+export function refusalOf(faults: readonly Fault[], next: NextAction[] = [guideFor(faults)]): Refusal {
+  const missing = faults.filter((fault) => fault.missing);
+  const wrong = faults.length - missing.length;
+  const counts = [wrong > 0 && `有 ${wrong} 处错误`, missing.length > 0 && `缺少 ${missing.length} 项输入`].filter(
+    Boolean,
+  ).join("，");
+  return new Refusal(
+    wrong > 0 ? "spec_invalid" : "missing_inputs",
+    `spec ${counts}，见 field_errors（位置从 spec 的根算起）。`,
+    {
+      status: wrong > 0 ? "blocked" : "missing_inputs",
+      fieldErrors: faults,
+      data: { missing_inputs: missingIn(faults) },
+      next,
+    },
+  );
+}
+
+const MOST_LISTED = 100;
+
+export function missingIn(faults: readonly Fault[]): string[] {
+  return faults.filter(({ missing }) => missing).slice(0, MOST_LISTED).map(({ pointer }) => pointer);
+}
+
+export function patched(spec: JsonObject, patch: readonly Operation[]): JsonObject {
+  let result = structuredClone(spec);
+  patch.forEach((operation, index) => {
+    try {
+      result = jsonPatch.applyOperation(result, operation, true).newDocument;
+    } catch {
+      const why = operation.op === "test"
+        ? "test 不成立"
+        : "位置不存在或缺少 value、from；新增字段用 add，且其上级须已存在";
+      throw invalidArgument(`/patch/${index}`, `无法对 ${operation.path.slice(0, 200)} 执行 ${operation.op}：${why}`);
+    }
+  });
+  return result;
+}
+
+export function saveCandidate(
+  workspace: Workspace,
+  spec: JsonObject,
+  base?: Stored<SpecRecord>,
+): Promise<Stored<SpecRecord>> {
+  const origin = base && (base.content.origin ?? base.id);
+  return workspace.put(SPECS, { spec, status: "candidate", origin }, { previous: base?.id });
+}
+
+/** Supersedes the confirmed spec of the same origin, if there is one, and with it all that rests on that. */
+export async function confirm(
+  workspace: Workspace,
+  candidate: Stored<SpecRecord>,
+  note: string | undefined,
+): Promise<{ confirmed: Stored<SpecRecord>; superseded: string | undefined }> {
+  const origin = candidate.content.origin ?? candidate.id;
+  const confirmed = candidate.content.status === "confirmed" ? candidate : await workspace.put(
+    SPECS,
+    { ...candidate.content, status: "confirmed", origin },
+    { parents: candidate.parents, previous: candidate.id, line: origin },
+  );
+  return { confirmed, superseded: await workspace.makeCurrent(origin, confirmed.id, note) };
+}

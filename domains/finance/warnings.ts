@@ -1,0 +1,121 @@
+// What a reader of the results must be told.
+import { RATES } from "../facts/finance.ts";
+import { periods, type RowIndex, rowOf, valueOf } from "../graph/model.ts";
+import { DUST, signChanges } from "../math/irr.ts";
+import { formatNumber } from "../tables/numbers.ts";
+import type { Indicators, Verdict } from "./indicators.ts";
+import type { Project } from "./model/project.ts";
+import { isFixed } from "./spec/investment.ts";
+
+export interface Results {
+  project: Project;
+  rows: RowIndex;
+  indicators: Indicators;
+  verdict: Verdict;
+}
+
+type Warning = string | false | undefined;
+
+/** Half of the last digit that a table prints. */
+const VISIBLE = 0.005;
+
+const money = (value: number): string => `${formatNumber(value, "money")} 万元`;
+const percent = (value: number): string => formatNumber(value, "percent");
+
+export function warningsOn(results: Results): string[] {
+  return [onCash, onDebt, onReturns, onAssets, onMethod].flatMap((check) => check(results)).filter((text) =>
+    typeof text === "string"
+  );
+}
+
+function seriesOf(rows: RowIndex, key: string): { year: number; value: number }[] {
+  const row = rows.get(key);
+  return row ? periods(row).map((year) => ({ year, value: valueOf(row, year) ?? NaN })) : [];
+}
+
+function yearsText(entries: { year: number }[]): string {
+  const years = entries.map(({ year }) => year);
+  const isRun = years.length > 2 && years.at(-1)! - years[0] === years.length - 1;
+  return `第 ${isRun ? `${years[0]}～${years.at(-1)}` : years.join("、")} 年`;
+}
+
+function onCash({ rows, project }: Results): Warning[] {
+  const bridged = seriesOf(rows, "short_term_draws").filter(({ value }) => value > 0);
+  const short = seriesOf(rows, "cumulative_surplus").filter(({ value }) => value < -VISIBLE);
+  const unpaid = bridged.find(({ year }) => year === project.study.years.to);
+  const credit = seriesOf(rows, "vat_credit").at(-1)!.value;
+  return [
+    bridged.length > 0 &&
+    `${yearsText(bridged)}资金不足，须借短期借款，最高 ${money(Math.max(...bridged.map(({ value }) => value)))}。`,
+    unpaid && `期末仍有短期借款 ${money(unpaid.value)}，未计入资本金现金流量。`,
+    short.length > 0 &&
+    `${yearsText(short)}累计盈余资金为负，最大缺口 ${money(-Math.min(...short.map(({ value }) => value)))}。`,
+    credit > VISIBLE && `期末仍有留抵税额 ${money(credit)}，未计回收。`,
+  ];
+}
+
+function onDebt({ rows, project, indicators, verdict }: Results): Warning[] {
+  const left = seriesOf(rows, "term_debt").at(-1)!.value;
+  const { min_dscr: dscr, min_icr: icr, capital_ratio: capital } = indicators;
+  const floor = rowOf(rows, project.funding.minimumCapitalRatio.key);
+  const minimum = valueOf(floor)!;
+  const basis = floor.input!.default ? `，见${floor.input!.default}` : "";
+  const usual = RATES.usualDscr.value;
+  return [
+    left > VISIBLE && `还款安排有误：期末仍有建设投资借款 ${money(left)} 未还清，已从最后一年的资本金现金流量中扣除。`,
+    dscr !== null && dscr < usual - DUST &&
+    `第 ${verdict.min_dscr_year} 年偿债备付率为 ${formatNumber(dscr, "decimal")}，低于${
+      dscr < 1 - DUST ? " 1" : `通行要求的 ${usual}`
+    }。`,
+    icr !== null && icr < 1 - DUST &&
+    `第 ${verdict.min_icr_year} 年利息备付率为 ${formatNumber(icr, "decimal")}，低于 1。`,
+    capital !== null && capital < minimum - DUST &&
+    `资本金比例 ${percent(capital)} 低于 ${percent(minimum)} 的下限${basis}。`,
+    verdict.bond_covered === false && "本息覆盖倍数未达到要求。",
+  ];
+}
+
+function onReturns({ rows, project, indicators }: Results): Warning[] {
+  if (project.study.spec.revenue.length === 0) return [];
+  const { project_irr: irr, payback_years: payback } = indicators;
+  const relapses = seriesOf(rows, "project_flow_by_time_cumulative").filter(({ year, value }) =>
+    payback !== null && year > payback && value < -VISIBLE
+  );
+  return [
+    rowOf(rows, "/evaluation/discount_rate").input!.default &&
+    `未给出基准收益率，暂按 ${percent(RATES.benchmark.value)}，应由投资者确认。`,
+    irr !== null && irr > 1 && "项目财务内部收益率超过 100%，请核对投资、收入和成本的单位。",
+    irr !== null && signChanges(rowOf(rows, "project_flow_by_time").values as number[]) > 1 &&
+    "净现金流量多次变号；在 −99%～1000% 内只有一个内部收益率，宜结合净现值判断。",
+    relapses.length > 0 && `回收期之后，${yearsText(relapses)}累计净现金流量再次为负。`,
+  ];
+}
+
+function onAssets({ rows, project: { study, assets, maintenance } }: Results): Warning[] {
+  const operatingYears = study.spec.timeline.operating_years;
+  const expired = assets.classes.filter(({ kind, life, held }) =>
+    isFixed(kind) && life && valueOf(rowOf(rows, life.key))! < operatingYears &&
+    valueOf(rowOf(rows, held.key))! > VISIBLE
+  );
+  const tollEnds = study.spec.revenue.some((line) => line.model === "toll_road" && line.toll_years < operatingYears);
+  return [
+    expired.length > 0 && !maintenance.spending &&
+    `${
+      expired.slice(0, 3).map(({ name }) => name).join("、")
+    }的折旧年限短于运营期，模型不自动更新；如需更新请给 maintenance_investment。`,
+    tollEnds && "收费期限短于运营期，其后各年只有成本、没有通行费收入。",
+  ];
+}
+
+function onMethod({ rows, project: { study, subsidies } }: Results): Warning[] {
+  const creditInProfit = study.gross && valueOf(rowOf(rows, "deductible_vat"))! > 0;
+  const costsNamed = study.spec.subsidies?.some(({ non_deductible_cost_wan }) => non_deductible_cost_wan !== undefined);
+  return [
+    study.options.adjusted_tax === "actual_income_tax" && "调整所得税取实际所得税，融资前指标因此受融资方案影响。",
+    study.options.pre_financing_depreciation === "including_interest" &&
+    "融资前折旧含建设期利息，融资前指标因此受融资方案影响。",
+    creditInProfit && "含税口径下，抵扣的固定资产进项税计入了利润，利润和所得税高于不含税口径。",
+    subsidies.untaxed && !costsNamed &&
+    "不征税收入所支付的成本不得税前扣除，这里按 0 计；如有请给 non_deductible_cost_wan。",
+  ];
+}

@@ -1,0 +1,97 @@
+// A layout filled with a model's values: the one form from which JSON, Markdown, CSV, HTML and XLSX are made.
+import { hasCell, type Model, periods, type Row, type RowIndex, rowOf, valueOf } from "../graph/model.ts";
+import type { Fixed, Format, Line, TableLayout } from "./layout.ts";
+
+export interface Cell {
+  /** null: there is no such figure. Absent: the cell is empty. */
+  value?: number | string | null;
+  format?: Format;
+  /** The cell of the model that it shows. */
+  source?: { row: string; period: number };
+  /** It is the sum of the periods on its line. */
+  isTotal?: boolean;
+}
+
+export interface TableRow extends Pick<Line, "no" | "label" | "depth" | "strong" | "adds"> {
+  /** The model's row, by which it can be read or explained. */
+  key?: string;
+  cells: Cell[];
+}
+
+export interface Column {
+  label: string;
+  period?: number;
+}
+
+export interface Table extends Pick<TableLayout, "id" | "number" | "title" | "unit" | "transposed"> {
+  subject: string;
+  /** Those after 序号 and the label. */
+  columns: Column[];
+  rows: TableRow[];
+  notes: string[];
+}
+
+export function renderTable(layout: TableLayout, { axes }: Model, rows: RowIndex): Table {
+  const { id, number, title, unit, transposed, subject = "项目", notes = [] } = layout;
+  const shown = layout.periods ? periods(layout.periods) : [];
+  const axis = layout.periods && axes[layout.periods.axis];
+  const columns: Column[] = [
+    ...[...layout.columns, ...layout.totals ? [layout.totals] : []].map((label) => ({ label })),
+    ...shown.map((period) => ({ label: axis!.labels[period - axis!.first], period })),
+  ];
+
+  const modelCell = (row: Row, period: number): Cell =>
+    hasCell(row, period)
+      ? { value: valueOf(row, period), format: row.unit.format, source: { row: row.key, period } }
+      : {};
+  const fixedCell = (fixed: Fixed | undefined): Cell =>
+    !fixed
+      ? {}
+      : "row" in fixed
+      ? modelCell(rowOf(rows, fixed.row), 0)
+      : "text" in fixed
+      ? { value: fixed.text }
+      : fixed;
+
+  function renderLine({ no, label, depth, strong, adds, cells = [], row: key, total }: Line): TableRow {
+    const row = key === undefined ? undefined : rowOf(rows, key);
+    const series = shown.map((period) => row?.axis ? modelCell(row, period) : {});
+    const sum = series.reduce((sum, { value }) => sum + Number(value ?? 0), 0);
+    const totalCell = !row
+      ? {}
+      : !row.axis
+      ? modelCell(row, 0)
+      : total
+      ? { value: sum, format: row.unit.format, isTotal: true }
+      : {};
+    const ownUnit = row && unit !== undefined && ![unit, "", "%"].includes(row.unit.name) ? `（${row.unit.name}）` : "";
+    return {
+      no,
+      label: label + ownUnit,
+      depth,
+      strong,
+      adds,
+      key,
+      cells: [
+        ...layout.columns.map((_, index) => fixedCell(cells[index])),
+        ...layout.totals ? [totalCell] : [],
+        ...series,
+      ],
+    };
+  }
+
+  return { id, number, title, unit, transposed, subject, columns, rows: layout.lines.map(renderLine), notes };
+}
+
+/** The same table with only some of its periods. Its totals still cover them all. */
+export function withPeriods(table: Table, wanted: (period: number) => boolean): Table {
+  const keep = (_: unknown, index: number): boolean => {
+    const { period } = table.columns[index];
+    return period === undefined || wanted(period);
+  };
+  return {
+    ...table,
+    columns: table.columns.filter(keep),
+    rows: table.rows.map((row) => ({ ...row, cells: row.cells.filter(keep) })),
+  };
+}

@@ -1,0 +1,95 @@
+import * as z from "zod";
+import { differences } from "../../domains/finance/analysis/compare.ts";
+import { figureNamed } from "../../domains/finance/analysis/subject.ts";
+import { inOrder } from "../../domains/finance/indicators.ts";
+import { RUNS, SPECS } from "../../domains/finance/records.ts";
+import { basisOf } from "../../domains/finance/run.ts";
+import { discountingOf, Explainer, shownValue, type Step } from "../../domains/graph/explain.ts";
+import { indexRows, valueOf } from "../../domains/graph/model.ts";
+import { cursor } from "../../runtime/fields.ts";
+import type { JsonObject } from "../../runtime/json.ts";
+import { page } from "../../runtime/paging.ts";
+import { tool } from "../../runtime/tool.ts";
+import { runId, year } from "./arguments.ts";
+import { aboutRun } from "./runs.ts";
+
+function described(step: Step): JsonObject {
+  const { row, period, level, label, formula, worked, because } = step;
+  const value = `${shownValue(step)} ${row.unit.name.replace("%", "")}`.trim();
+  const text = [...new Set([label, formula, worked === shownValue(step) ? undefined : worked, value])].filter(Boolean)
+    .join(" = ");
+  return { level, key: row.key, year: row.axis && period, text, because, basis: row.input && basisOf(row.input) };
+}
+
+export const explain = tool({
+  name: "finance_explain",
+  description:
+    "说明一个数是怎么算出来的：中文公式、代入的数字，逐层追到输入及其依据。内部收益率和净现值另附逐年折现表，可用计算器核对。",
+  effect: "reads",
+  input: {
+    run_id: runId,
+    key: z.string().max(200).describe("指标或数据行的 key（如 project_irr、income_tax），或其中文名称"),
+    year,
+    depth: z.int().min(0).max(100).optional().describe(
+      "向下展开几层；默认 3，内部收益率和净现值默认 1。取 100 可追到全部输入",
+    ),
+    cursor,
+  },
+  run: async ({ run_id, key, year, depth, cursor }, { workspace }) => {
+    const run = await workspace.get(RUNS, run_id);
+    const { model, indicator_notes, evidence_policy } = run.content;
+    const { row, period = 0, label } = figureNamed(run.content, key, year, "/key");
+    const discounting = discountingOf(row, indexRows(model));
+    const steps = new Explainer(model).steps({ row, period }, depth ?? (discounting ? 1 : 3));
+    const { items, next_cursor } = page(steps.map(described), cursor, { bytes: 13_000 });
+    const { stale, warnings } = await aboutRun(workspace, run);
+    return {
+      data: {
+        run_id,
+        stale,
+        key: row.key,
+        label,
+        value: valueOf(row, period),
+        note: indicator_notes[row.key],
+        discounting: cursor ? undefined : discounting,
+        steps: items,
+        next_cursor,
+      },
+      objects: [run],
+      warnings,
+      evidence: evidence_policy,
+    };
+  },
+});
+
+export const compareRuns = tool({
+  name: "finance_compare_runs",
+  description: "比较几次测算：哪些输入不同，指标并排列出。各列表的顺序与 run_ids 相同。",
+  effect: "reads",
+  input: { run_ids: z.array(runId).min(2).max(8), cursor },
+  run: async ({ run_ids, cursor }, { workspace }) => {
+    const runs = await Promise.all(run_ids.map((id) => workspace.get(RUNS, id)));
+    const specs = await Promise.all(runs.map(({ parents }) => workspace.get(SPECS, parents[0])));
+    const states = await Promise.all(runs.map((run) => aboutRun(workspace, run)));
+    const keys = Object.keys(inOrder(Object.assign({}, ...runs.map(({ content }) => content.indicators))));
+    const { items, next_cursor } = page(differences(specs.map(({ content }) => content.spec)), cursor, {
+      bytes: 12_000,
+    });
+    const versions = new Set(runs.map(({ content }) => content.engine_version));
+    return {
+      data: {
+        run_ids,
+        stale: states.map(({ stale }) => stale),
+        indicators: Object.fromEntries(
+          keys.map((key) => [key, runs.map(({ content }) => content.indicators[key] ?? null)]),
+        ),
+        differences: items,
+        next_cursor,
+      },
+      objects: runs,
+      warnings: versions.size > 1
+        ? [`这些测算出自不同的程序版本（${[...versions].join("、")}），差异未必都来自输入。`]
+        : [],
+    };
+  },
+});

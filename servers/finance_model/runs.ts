@@ -1,0 +1,135 @@
+import * as z from "zod";
+import { rowNamed } from "../../domains/finance/analysis/subject.ts";
+import { inOrder } from "../../domains/finance/indicators.ts";
+import { RUNS, SPECS } from "../../domains/finance/records.ts";
+import { defaultsOf, type Run } from "../../domains/finance/run.ts";
+import { examine, refusalOf, saveCandidate } from "../../domains/finance/specs.ts";
+import type { Row } from "../../domains/graph/model.ts";
+import { excerpt } from "../../runtime/excerpt.ts";
+import { cursor } from "../../runtime/fields.ts";
+import type { JsonObject } from "../../runtime/json.ts";
+import { invalidArgument, type Outcome, Refusal } from "../../runtime/outcome.ts";
+import { page } from "../../runtime/paging.ts";
+import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
+import { tool } from "../../runtime/tool.ts";
+import type { Stored, WorkspaceReader } from "../../runtime/workspace.ts";
+import { FULL_SPEC, runId, spec, specId } from "./arguments.ts";
+import { completeSpec } from "./specs.ts";
+
+/** What every reply about a run says of it, whatever else it holds. */
+export async function aboutRun(
+  workspace: WorkspaceReader,
+  run: Stored<Run>,
+): Promise<{ stale: boolean; warnings: string[] }> {
+  const causes = await staleBecause(workspace, run);
+  return { stale: causes.length > 0, warnings: staleWarnings(causes) };
+}
+
+async function summaryOf(workspace: WorkspaceReader, run: Stored<Run>): Promise<Outcome> {
+  const { indicators, indicator_notes, verdict, checks, options, warnings, evidence_policy } = run.content;
+  const { stale, warnings: outdated } = await aboutRun(workspace, run);
+  const numbersOf = (wanted: string): number[] =>
+    checks.filter(({ result }) => result === wanted).map(({ number }) => number);
+  const defaults = page(defaultsOf(run.content).map(({ pointer, value }) => [pointer, value]), undefined, {
+    bytes: 4_000,
+  });
+  return {
+    data: {
+      run_id: run.id,
+      spec_id: run.parents[0],
+      stale,
+      indicators: inOrder(indicators),
+      indicator_notes,
+      verdict,
+      checks: { passed: numbersOf("passed"), not_applicable: numbersOf("not_applicable") },
+      options,
+      defaults: Object.fromEntries(defaults.items),
+      more_defaults: defaults.next_cursor && "其余见 finance_get_run 的 checks 视图",
+    },
+    objects: [run],
+    warnings: [...outdated, ...warnings],
+    evidence: evidence_policy,
+    next: [{ tool: "tables_export_xlsx", arguments: { run_id: run.id }, reason: "导出可重算的工作簿" }],
+  };
+}
+
+export const runModel = tool({
+  name: "finance_run_model",
+  description:
+    "运行财务模型并保存，返回 run_id、主要指标、对照基准的结论、勾稽检查、所用的选项和默认值。给 spec_id，或直接给 spec 做估算。",
+  effect: "writes",
+  input: { spec_id: specId.optional(), spec: spec.optional() },
+  deepInput: FULL_SPEC,
+  run: async ({ spec_id, spec }, { workspace, config }) => {
+    if ((spec_id === undefined) === (spec === undefined)) {
+      throw invalidArgument("/spec_id", "spec_id 和 spec 须给出且只给出一个");
+    }
+    const stored = spec_id === undefined ? undefined : await workspace.get(SPECS, spec_id);
+    if (config.profile === "formal" && stored?.content.status !== "confirmed") {
+      throw new Refusal("spec_not_confirmed", "LVKE_MCP_PROFILE=formal 时只能运行已确认的 spec。", {
+        next: [
+          stored
+            ? { tool: "finance_confirm_spec", arguments: { spec_id }, reason: "先确认" }
+            : { tool: "finance_prepare_spec", arguments: {}, required_inputs: ["spec"], reason: "先保存，再确认" },
+        ],
+      });
+    }
+    const examined = examine(stored?.content.spec ?? spec);
+    if (!examined.ok) throw refusalOf(examined.faults, stored && [completeSpec(stored.id)]);
+    const parent = stored ?? await saveCandidate(workspace, examined.spec);
+    return summaryOf(workspace, await workspace.put(RUNS, examined.run, { parents: [parent.id] }));
+  },
+});
+
+function seriesOf({ key, label, unit, axis, from, values }: Row): JsonObject {
+  const name = unit.format === "percent" ? "小数" : unit.name;
+  return axis ? { key, label, unit: name, first_year: from, values } : { key, label, unit: name, value: values[0] };
+}
+
+export const getRun = tool({
+  name: "finance_get_run",
+  description:
+    "读取已保存的测算，不重算。series 给 keys 则返回这些数据的逐年值，不给则列出全部 key；checks 含勾稽检查、默认值出处和默认的敏感性分析。",
+  effect: "reads",
+  input: {
+    run_id: runId,
+    view: z.enum(["summary", "series", "checks", "spec"]).optional().describe("默认 summary；给了 keys 则默认 series"),
+    keys: z.array(z.string().max(200)).min(1).max(200).optional().describe(
+      "如 revenue、operating_cost、net_profit、project_flow、dscr",
+    ),
+    cursor,
+  },
+  run: async ({ run_id, keys, view = keys ? "series" : "summary", cursor }, { workspace }) => {
+    const run = await workspace.get(RUNS, run_id);
+    if (view === "summary") return summaryOf(workspace, run);
+    const { stale, warnings } = await aboutRun(workspace, run);
+    const { model, checks, project, sensitivity, evidence_policy: evidence } = run.content;
+    const reply = (data: JsonObject): Outcome => ({
+      data: { run_id, stale, ...data },
+      objects: [run],
+      warnings,
+      evidence,
+      exact: view === "spec",
+    });
+
+    if (view === "spec") {
+      const { id, content } = await workspace.get(SPECS, run.parents[0]);
+      const { content: spec, next_cursor } = excerpt(content.spec, "/spec", cursor);
+      return reply({ spec_id: id, spec_status: content.status, spec, next_cursor });
+    }
+    if (view === "checks") {
+      const { items, next_cursor } = page(defaultsOf(run.content), cursor, { bytes: 12_000 });
+      return reply({ checks, sensitivity, defaults: items, next_cursor });
+    }
+    if (!keys) {
+      const listed = model.rows.filter(({ input, axis }) => !input && (axis === undefined || axis === "year"));
+      const { items, next_cursor } = page(listed.map(({ key, label }) => [key, label]), cursor);
+      return reply({ keys: Object.fromEntries(items), next_cursor });
+    }
+    const { items, next_cursor } = page(
+      keys.map((key, index) => seriesOf(rowNamed(model, key, `/keys/${index}`))),
+      cursor,
+    );
+    return reply({ start_year: project.start_year, series: items, next_cursor });
+  },
+});

@@ -1,0 +1,136 @@
+import type { Operation } from "fast-json-patch";
+import * as z from "zod";
+import { materialInputs } from "../../domains/finance/analysis/materiality.ts";
+import { SPECS } from "../../domains/finance/records.ts";
+import { defaultsOf, type Run } from "../../domains/finance/run.ts";
+import {
+  confirm,
+  examine,
+  guideFor,
+  missingIn,
+  patched,
+  refusalOf,
+  saveCandidate,
+} from "../../domains/finance/specs.ts";
+import type { JsonObject } from "../../runtime/json.ts";
+import { invalidArgument, type NextAction } from "../../runtime/outcome.ts";
+import { page } from "../../runtime/paging.ts";
+import { tool } from "../../runtime/tool.ts";
+import { FULL_SPEC, spec, specId } from "./arguments.ts";
+
+/** The first of a list that may run to hundreds, with the number left out. */
+function firstOf<T>(name: string, items: T[]): JsonObject {
+  const shown = page(items, undefined, { bytes: 6_000 }).items;
+  return { [name]: shown, [`${name}_omitted`]: items.length - shown.length || undefined };
+}
+
+function assumptions(run: Run): JsonObject {
+  return firstOf("assumptions_to_confirm", defaultsOf(run));
+}
+
+export function completeSpec(id: string): NextAction {
+  return {
+    tool: "finance_prepare_spec",
+    arguments: { base_spec_id: id },
+    required_inputs: ["patch"],
+    reason: "用 patch 补齐或改正",
+  };
+}
+
+export const validateSpec = tool({
+  name: "finance_validate_spec",
+  description: "检查 FinanceSpec，一次列出全部错误、缺项和可疑的数值；不保存。",
+  effect: "reads",
+  input: { spec, for_formal: z.boolean().default(false).describe("同时列出正式成果须附证据的重要输入") },
+  deepInput: FULL_SPEC,
+  run: ({ spec, for_formal }) => {
+    const examined = examine(spec);
+    if (!examined.ok) throw refusalOf(examined.faults);
+    const { run } = examined;
+    const found = {
+      data: assumptions(run),
+      warnings: run.warnings,
+      evidence: run.evidence_policy,
+      next: [{ tool: "finance_prepare_spec", arguments: {}, required_inputs: ["spec"], reason: "保存为候选" }],
+    };
+    const unproven = for_formal ? materialInputs(run).map(({ key, label }) => ({ pointer: key, label })) : [];
+    if (unproven.length === 0) return found;
+    return {
+      ...found,
+      status: "partial",
+      code: "evidence_missing",
+      message: `spec 可以运行，但有 ${unproven.length} 项重要输入未附证据，结果只能作为估算预览。`,
+      data: { ...found.data, ...firstOf("material_inputs_without_evidence", unproven) },
+    };
+  },
+});
+
+const operation = z.strictObject({
+  op: z.enum(["add", "replace", "remove", "move", "copy", "test"]),
+  path: z.string().max(500),
+  from: z.string().max(500).optional(),
+  value: z.unknown().optional().describe("任意 JSON 值"),
+});
+
+export const prepareSpec = tool({
+  name: "finance_prepare_spec",
+  description:
+    "保存一份候选 spec：给完整的 spec，或给 base_spec_id 加 patch。缺项的也能保存，返回还缺什么和待确认的默认值。",
+  effect: "writes",
+  input: {
+    spec: spec.optional(),
+    base_spec_id: specId.optional().describe("在这份 spec 上修改"),
+    patch: z.array(operation).min(1).max(5000).optional().describe("JSON Patch（RFC 6902），路径从 spec 的根算起"),
+  },
+  deepInput: FULL_SPEC,
+  run: async ({ spec, base_spec_id, patch }, { workspace }) => {
+    if ((spec === undefined) === (patch === undefined) || (patch && !base_spec_id)) {
+      throw invalidArgument("/spec", "须给出 spec，或给出 base_spec_id 和 patch");
+    }
+    const base = base_spec_id === undefined ? undefined : await workspace.get(SPECS, base_spec_id);
+    const given = spec ?? patched(base!.content.spec, patch as Operation[]);
+    const examined = examine(given);
+    if (!examined.ok && examined.faults.some(({ missing }) => !missing)) throw refusalOf(examined.faults);
+
+    const candidate = await saveCandidate(workspace, examined.ok ? examined.spec : given, base);
+    const data = { spec_id: candidate.id, spec_status: "candidate" };
+    if (!examined.ok) {
+      const { shortfall } = refusalOf(examined.faults, [completeSpec(candidate.id), guideFor(examined.faults)]);
+      return {
+        ...shortfall,
+        data: { ...data, missing_inputs: missingIn(examined.faults), assumptions_to_confirm: [] },
+        objects: [candidate],
+      };
+    }
+    return {
+      data: { ...data, missing_inputs: [], ...assumptions(examined.run) },
+      objects: [candidate],
+      warnings: examined.run.warnings,
+      evidence: examined.run.evidence_policy,
+      next: [
+        { tool: "finance_confirm_spec", arguments: { spec_id: candidate.id }, reason: "用户认可输入和默认值后确认" },
+        { tool: "finance_run_model", arguments: { spec_id: candidate.id }, reason: "先试算" },
+      ],
+    };
+  },
+});
+
+export const confirmSpec = tool({
+  name: "finance_confirm_spec",
+  description:
+    "确认一份完整的候选 spec，得到新的 spec_id。若它由已确认的 spec 修改而来，原 spec 及其测算和报表随即过期，但仍可读。",
+  effect: "writes",
+  input: { spec_id: specId, note: z.string().max(2000).optional().describe("确认说明") },
+  run: async ({ spec_id, note }, { workspace }) => {
+    const candidate = await workspace.get(SPECS, spec_id);
+    const examined = examine(candidate.content.spec);
+    if (!examined.ok) throw refusalOf(examined.faults, [completeSpec(spec_id)]);
+    const { confirmed, superseded } = await confirm(workspace, candidate, note);
+    return {
+      data: { spec_id: confirmed.id, spec_status: "confirmed", superseded_spec_id: superseded },
+      objects: [confirmed],
+      evidence: examined.run.evidence_policy,
+      next: [{ tool: "finance_run_model", arguments: { spec_id: confirmed.id }, reason: "运行模型" }],
+    };
+  },
+});

@@ -1,0 +1,60 @@
+import { EXPORTS, RUNS } from "../../domains/finance/records.ts";
+import { markOf } from "../../domains/finance/run.ts";
+import { csvFiles, fileStem, workbookFile } from "../../domains/finance/tables/exports.ts";
+import type { Package } from "../../domains/finance/tables/package.ts";
+import { deliver, type NewFile } from "../../runtime/deliver.ts";
+import { Refusal } from "../../runtime/outcome.ts";
+import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
+import { type Tool, tool } from "../../runtime/tool.ts";
+import { PACKAGE_INPUT, storePackage } from "./package.ts";
+
+function exportTool(
+  name: string,
+  description: string,
+  make: (tables: Package) => Promise<{ files: NewFile[]; folder?: string }>,
+): Tool {
+  return tool({
+    name,
+    description,
+    effect: "writes",
+    input: PACKAGE_INPUT,
+    run: async (input, context) => {
+      const { workspace, config } = context;
+      if (config.profile === "formal" && markOf((await workspace.get(RUNS, input.run_id)).content)) {
+        throw new Refusal(
+          "draft_export_refused",
+          "LVKE_MCP_PROFILE=formal 时不导出标为估算预览的文件：这次测算的重要输入未附证据。",
+        );
+      }
+      const { stored, ...tables } = await storePackage(workspace, input);
+      const { run } = tables;
+      const { object, files } = await deliver(context, EXPORTS, { parents: [stored.id], ...await make(tables) });
+      const causes = await staleBecause(workspace, run);
+      return {
+        data: {
+          export_id: object.id,
+          finance_tables_package_id: stored.id,
+          run_id: run.id,
+          stale: causes.length > 0,
+          mark: markOf(run.content),
+          files,
+        },
+        objects: [object],
+        warnings: staleWarnings(causes),
+        evidence: run.content.evidence_policy,
+      };
+    },
+  });
+}
+
+export const exportXlsx = exportTool(
+  "tables_export_xlsx",
+  "导出 Excel 工作簿。工作簿就是模型：各表都是公式，在“输入参数”页改价格、成本或利率，各表和指标随即重算。",
+  async (tables) => ({ files: [await workbookFile(tables)] }),
+);
+
+export const exportCsv = exportTool(
+  "tables_export_csv",
+  "导出 CSV：每张表一个文件，另有一个来源与口径文件；UTF-8 带 BOM。",
+  async (tables) => ({ files: await csvFiles(tables), folder: fileStem(tables.run, "财务报表") }),
+);

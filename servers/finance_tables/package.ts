@@ -1,0 +1,21 @@
+import * as z from "zod";
+import { PACKAGES, type TablesPackage } from "../../domains/finance/records.ts";
+import { openPackage, type Package } from "../../domains/finance/tables/package.ts";
+import { objectId } from "../../runtime/fields.ts";
+import type { Stored, Workspace } from "../../runtime/workspace.ts";
+
+export const PACKAGE_INPUT = {
+  run_id: objectId("run"),
+  analysis_ids: z.array(objectId("analysis")).max(10).default([]).describe(
+    "一并列入的敏感性或概率分析；默认的敏感性分析总是包含",
+  ),
+};
+
+export async function storePackage(
+  workspace: Workspace,
+  { run_id, analysis_ids }: TablesPackage,
+): Promise<Package & { stored: Stored<TablesPackage> }> {
+  const content = { run_id, analysis_ids: [...new Set(analysis_ids)] };
+  const opened = await openPackage(workspace, content);
+  return { ...opened, stored: await workspace.put(PACKAGES, content, { parents: [run_id, ...analysis_ids] }) };
+}
