@@ -11,7 +11,7 @@ export const demo: Command = async (args, config) => {
   const dataDir = await Deno.makeTempDir({ prefix: "lvke-demo-" });
   try {
     const scratch = { ...config, dataDir, tempDir: dataDir, outputDir: resolve(String(out)), profile: "core" } as const;
-    await appraise(EXAMPLES.product_sales, scratch, ["tables_export_xlsx"]);
+    await appraise(EXAMPLES.product_sales, scratch, ["tables_export_xlsx", "tables_export_html"]);
   } finally {
     await Deno.remove(dataDir, { recursive: true });
   }

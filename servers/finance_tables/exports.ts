@@ -58,3 +58,12 @@ export const exportCsv = exportTool(
   "导出 CSV：每张表一个文件，另有一个来源与口径文件；UTF-8 带 BOM。",
   async (tables) => ({ files: await csvFiles(tables), folder: fileStem(tables.run, "财务报表") }),
 );
+
+export const exportHtml = exportTool(
+  "tables_export_html",
+  "导出一个可离线打开、可打印的网页：主要指标与结论、图表和全部报表。给出概率分析的 analysis_ids 时另有直方图。",
+  async (tables) => {
+    const { pageFile } = await import("../../domains/finance/tables/page.ts");
+    return { files: [pageFile(tables)] };
+  },
+);

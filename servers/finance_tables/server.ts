@@ -1,6 +1,6 @@
 import { EXPORTS, PACKAGES } from "../../domains/finance/records.ts";
 import type { ServerDeclaration } from "../../runtime/tool.ts";
-import { exportCsv, exportXlsx } from "./exports.ts";
+import { exportCsv, exportHtml, exportXlsx } from "./exports.ts";
 import { getTable, render, validate } from "./tables.ts";
 
 export const server: ServerDeclaration = {
@@ -13,6 +13,6 @@ export const server: ServerDeclaration = {
     "要文件：tables_export_xlsx（可重算的工作簿）、tables_export_html、tables_export_csv。",
     "要在对话中读表：tables_render → tables_get_table。交付前可用 tables_validate 核对。",
   ].join("\n"),
-  tools: [render, getTable, validate, exportXlsx, exportCsv],
+  tools: [render, getTable, validate, exportXlsx, exportCsv, exportHtml],
   kinds: [PACKAGES, EXPORTS],
 };
