@@ -1,7 +1,7 @@
 // Exports: kept as blobs under an object, and copied to where a person looks for them.
 import { extname, join } from "node:path";
 import { sha256 } from "./json.ts";
-import { unlessMissing, writeWhole } from "./store/files.ts";
+import { staged, unlessMissing } from "./store/files.ts";
 import type { WriteContext } from "./tool.ts";
 import { fileUri } from "./uris.ts";
 import type { Kind, Stored } from "./workspace.ts";
@@ -66,9 +66,22 @@ async function copyOut(directory: string, name: string, bytes: Uint8Array, hash:
       copy === 1 ? name : `${name.slice(0, name.length - extension.length)} (${copy})${extension}`,
     );
     const existing = unlessMissing(() => Deno.readFileSync(path));
-    if (!existing) writeWhole(path, bytes);
-    if (!existing || await sha256(existing) === hash) return path;
+    if (existing ? await sha256(existing) === hash : claim(path, bytes)) return path;
   }
+}
+
+/** The name is taken before the bytes are moved onto it, so that of two writers only one gets it. */
+function claim(path: string, bytes: Uint8Array): boolean {
+  return staged(path, bytes, (temporary) => {
+    try {
+      Deno.openSync(path, { write: true, createNew: true }).close();
+    } catch (error) {
+      if (error instanceof Deno.errors.AlreadyExists) return false;
+      throw error;
+    }
+    Deno.renameSync(temporary, path);
+    return true;
+  });
 }
 
 // At three bytes a character, this leaves room for a copy number and a temporary suffix within 255 bytes.

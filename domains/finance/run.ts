@@ -92,7 +92,7 @@ export function defaultsOf({ model }: Run): { pointer: string; label: string; va
 
 /** Where an input's number comes from, as tables and explanations say it. */
 export function basisOf({ default: source }: Input): string {
-  return source ? `默认值：${source}` : "给定值，未附依据";
+  return source ? `默认值：${source}` : "给定，未附依据";
 }
 
 /** Only a run on formal evidence is free of it. */

@@ -20,10 +20,14 @@ import { DUST } from "../math/irr.ts";
 export const TIME_AXIS = "time";
 export const SCAN_AXIS = "scan";
 
-/** From −99% to 1000%, close enough together that a spreadsheet's IRR() converges from the middle of any gap. */
+/**
+ * From −99% to 1000%. A spreadsheet's IRR() takes at most twenty Newton steps. Started below the root it does not
+ * overshoot, and from one trial rate to the next 1 + rate grows little enough for it to arrive.
+ */
 const SCAN_PERCENTS = [
-  [-99, -98, -97, -96, -95, -94, -92, -90, -88, -85, -82, -79, -75, -70, -65, -60, -55, -50, -45, -40, -35, -30, -25],
-  [-20, -15, -10, -5, 0, 5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 125, 150, 200, 250, 300, 400, 500, 700, 1000],
+  [-99, -98.9, -98.7, -98.5, -98.3, -98, -97.7, -97.4, -97, -96.5, -96, -95.5, -95, -94.3, -93.5, -92.5, -91.5, -90],
+  [-88.5, -87, -85, -83, -81, -78, -75, -72, -68, -64, -60, -55, -50, -45, -40, -35, -30, -25, -20, -15, -10, -5],
+  [0, 5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 125, 150, 200, 250, 300, 400, 500, 700, 1000],
 ].flat();
 
 export class Returns {
@@ -45,7 +49,7 @@ export class Returns {
       "scan_rate",
       "试算折现率",
       scan,
-      SCAN_PERCENTS.map((percent) => percent / 100),
+      SCAN_PERCENTS.map((percent) => Number(`${percent}e-2`)),
       RATE,
     );
   }
@@ -67,9 +71,9 @@ export class Returns {
     );
     const guess = this.#scan.row(
       `${flows.key}_root_guess`,
-      `${flows.label}：变号区间中点`,
+      `${flows.label}：变号区间的下端`,
       { ...rates.span, from: 2 },
-      () => when(sign.times(sign.previous()).below(0), rates.plus(rates.previous()).over(2), NONE),
+      () => when(sign.times(sign.previous()).below(0), rates.previous(), NONE),
       RATE,
     );
     return irr(flows, aggregate("count", guess.range()), guess.total());

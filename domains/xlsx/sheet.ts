@@ -9,6 +9,7 @@ import {
   columnLetters,
   HEADING_ROW,
   type Home,
+  INPUTS_TABLE,
   LABEL_COLUMNS,
   positionIn,
   positionOf,
@@ -26,8 +27,10 @@ export interface SheetContent {
 }
 
 const LINE_POINTS = 13.5;
-const WIDEST_TEXT = 46;
-const NARROWEST_FIGURE = 10;
+const WIDEST_LABEL = 44;
+const NARROWEST_FIGURE = 8;
+/** A table of up to this many lines is kept on one page. */
+const LINES_ON_A_PAGE = 62;
 /** In characters: a landscape A4 page at about 60%, below which figures cannot be read. */
 const WIDEST_PAGE = 235;
 
@@ -86,7 +89,9 @@ function asLiteral(text: string): string {
 function writeCell(target: SheetCell, cell: Cell, line: number, column: number, content: SheetContent): void {
   const { layout, table, rows, homes, formulas } = content;
   const { value, format, source, isTotal } = cell;
-  const { strong } = table.rows[line];
+  const { strong, key } = table.rows[line];
+  // An input that is one number has nothing to do with the years beside it.
+  if (layout.id === INPUTS_TABLE && key === undefined && table.columns[column].period !== undefined) return;
   const result = value === null ? NO_FIGURE : value;
   const isText = typeof value === "string";
   target.style = bodyStyle({ format: isText ? undefined : format ?? "money", strong });
@@ -133,23 +138,26 @@ function frameOf({ transposed, subject, columns, rows }: Table): Frame {
       widths: [8, ...rows.map(() => 20)],
     };
   }
-  const fitting = (texts: string[], least: number): number =>
-    Math.min(WIDEST_TEXT, texts.reduce((widest, text) => Math.max(widest, textWidth(text) + 2), least));
+  const fitting = (texts: string[], least: number, most = WIDEST_LABEL): number =>
+    Math.min(most, texts.reduce((widest, text) => Math.max(widest, textWidth(text) + 2), least));
+  // Beside the periods there is less room for words.
+  const widestText = columns.at(-1)?.period === undefined ? 70 : 30;
   const headings = columns.map(({ label, period }) => period === undefined ? label : label.replace(/(?<=年) /, "\n"));
-  const own = columns.map((_, index) =>
-    fitting(
-      [...headings[index].split("\n"), ...rows.map(({ cells }) => `${cellText(cells[index])} `)],
-      NARROWEST_FIGURE,
-    )
-  );
+  const own = columns.map((_, index) => {
+    const texts = rows.map(({ cells, strong }) => cellText(cells[index]) + (strong ? " " : ""));
+    return fitting([...headings[index].split("\n"), ...texts], NARROWEST_FIGURE, widestText);
+  });
+  // Periods are equally wide, so that a changed input finds room; one that holds nothing needs none.
   const ofPeriods = Math.max(...own.filter((_, index) => columns[index].period !== undefined));
+  const isFilledPeriod = (index: number): boolean =>
+    columns[index].period !== undefined && rows.some(({ cells }) => cells[index].value !== undefined);
   return {
     headings: ["序号", subject, ...headings],
     labels: rows.map(({ no, label }) => [no, label]),
     widths: [
       fitting(rows.map(({ no }) => no), 6),
-      fitting(rows.map(({ label, depth }) => "  ".repeat(depth + 1) + label), 20),
-      ...own.map((width, index) => columns[index].period === undefined ? width : ofPeriods),
+      fitting(rows.map(({ label, depth }) => "  ".repeat(depth) + label + " "), 20),
+      ...own.map((width, index) => isFilledPeriod(index) ? ofPeriods : width),
     ],
   };
 }
@@ -157,13 +165,13 @@ function frameOf({ transposed, subject, columns, rows }: Table): Frame {
 function heightFor(texts: string[], widths: number[]): number {
   const linesIn = (text: string, width: number): number =>
     text.split("\n").reduce((lines, part) => lines + Math.max(1, Math.ceil(textWidth(part) / (width - 1))), 0);
-  return 3 + LINE_POINTS * Math.max(...texts.map((text, index) => linesIn(text, widths[index])));
+  return 5 + LINE_POINTS * Math.max(...texts.map((text, index) => linesIn(text, widths[index])));
 }
 
 /** Returns the last column of the first page. A long timeline runs over several, each with the labels repeated. */
 function setUpPrinting(
   sheet: Worksheet,
-  { transposed, title, number }: Table,
+  { transposed, title, number, rows, columns }: Table,
   widths: number[],
   caption: string,
 ): number {
@@ -177,7 +185,7 @@ function setUpPrinting(
     orientation: "landscape",
     fitToPage: true,
     fitToWidth: pages,
-    fitToHeight: 0,
+    fitToHeight: (transposed ? columns : rows).length <= LINES_ON_A_PAGE ? 1 : 0,
     horizontalCentered: true,
     margins: { left: 0.5, right: 0.5, top: 0.6, bottom: 0.7, header: 0.3, footer: 0.35 },
     printTitlesRow: `${pages > 1 ? HEADING_ROW : 1}:${HEADING_ROW}`,

@@ -6,21 +6,22 @@ const INPUT_BLUE = { argb: "FF0000FF" };
 const THIN = { style: "thin", color: { argb: "FF999999" } } as const;
 const BORDER = { top: THIN, left: THIN, bottom: THIN, right: THIN };
 
+// The closing "_ " keeps a figure off its border.
 const NUMBER_FORMATS: Record<Format, string> = {
-  money: "#,##0.00",
-  percent: "0.00%",
-  decimal: "#,##0.00",
-  precise: "#,##0.0000",
-  integer: "#,##0",
-  year: "0",
+  money: "#,##0.00_ ",
+  percent: "0.00%_ ",
+  decimal: "#,##0.00_ ",
+  precise: "#,##0.0000_ ",
+  integer: "#,##0_ ",
+  year: "0_ ",
   verdict: '"通过";"通过";[Red]"不通过"',
 };
 
 /** An input shows the digits that were typed. */
 const INPUT_FORMATS: Partial<Record<Format, string>> = {
-  money: "#,##0.00##",
-  percent: "0.00##%",
-  decimal: "#,##0.00##",
+  money: "#,##0.00##_ ",
+  percent: "0.00##%_ ",
+  decimal: "#,##0.00##_ ",
 };
 
 function filled(argb: string): Style["fill"] {

@@ -24,7 +24,7 @@ export interface BondCover {
 }
 
 export function declareBondCover(study: Study, project: Financed): BondCover | undefined {
-  const { revenue, subsidies, costs, levies, vat, profit, debt } = project;
+  const { revenue, subsidies, costs, levies, vat, maintenance, profit, debt } = project;
   const isBond = ({ terms }: TermLoan): boolean => terms.fields.given.kind === "special_bond";
   const [bonds, loans] = [debt.loans.filter(isBond), debt.loans.filter((loan) => !isBond(loan))];
   if (bonds.length === 0) return undefined;
@@ -32,12 +32,16 @@ export function declareBondCover(study: Study, project: Financed): BondCover | u
   const sheet = study.sheet("bond-coverage");
   const { operating } = study;
   const maturityOf = (group: TermLoan[]): number => Math.max(...group.map(({ maturity }) => maturity));
+  const life = { ...operating, to: maturityOf(debt.loans) };
+  // Rows of their own, so that each total covers the life of the debt and no more.
+  const withinLife = (rows: (Ref | undefined)[]): (Ref | undefined)[] =>
+    rows.map((row) => row && sheet.row(`${row.key}_in_bond_life`, row.label, life, () => row));
   const income = declareStatement(sheet, {
     key: "net_project_income",
     labels: ["项目收入", "项目支出", "项目净收益"],
-    span: { ...operating, to: maturityOf(debt.loans) },
-    inflows: [revenue.total, subsidies.total, profit.creditForDebt],
-    outflows: [costs.operating, levies.total, vat.charge, profit.incomeTax],
+    span: life,
+    inflows: withinLife([revenue.total, subsidies.total, profit.creditForDebt]),
+    outflows: withinLife([costs.operating, maintenance.expensed, levies.total, vat.charge, profit.incomeTax]),
   });
   const from = study.option("bond_interest_scope") === "all" ? study.years.from : operating.from;
 

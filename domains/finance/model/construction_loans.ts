@@ -83,7 +83,9 @@ function declareLoan(
   const capitalised = treatment === "capitalised";
 
   const nominal = fields.input("rate", "年利率", RATE);
-  const times = fields.optional("compounding_per_year", "每年计息次数", COUNT, { integer: true, min: 1, max: 365 });
+  // Coupons are simple interest on face value, however often they are paid.
+  const times = kind !== "special_bond" &&
+    fields.optional("compounding_per_year", "每年计息次数", COUNT, { integer: true, min: 1, max: 365 });
   const rate = times
     ? study.sheet("借款").scalar(
       `${key}_rate`,

@@ -6,7 +6,7 @@ import type { Assets } from "./assets.ts";
 import type { Factor, Fields, Reading } from "./fields.ts";
 import type { Revenue } from "./revenue/revenue.ts";
 import { GROWTH, type Study } from "./study.ts";
-import { purchase, type VatTerms } from "./vat_split.ts";
+import { purchase, type VatTerms, withoutVat } from "./vat_split.ts";
 
 export interface Cost {
   name: string;
@@ -14,6 +14,8 @@ export interface Cost {
   variable: boolean;
   amount: Ref;
   inputVat?: Ref;
+  /** Without VAT, however it is booked. */
+  net: Expr;
 }
 
 export interface Payroll {
@@ -46,13 +48,13 @@ export function declareCosts(study: Study, revenue: Revenue, assets: Assets): Co
   const fixedScale = (): Expr | undefined =>
     study.option("cost_ramp") === "whole_operating_cost" ? study.load().times(study.partYear) : study.partYear;
 
-  function cost(key: string, traits: Omit<Cost, "amount">, quoted: Expr, terms: VatTerms = {}): Cost {
+  function cost(key: string, traits: Omit<Cost, "amount" | "net">, quoted: Expr, terms: VatTerms = {}): Cost {
     const { booked, vat } = purchase(study, quoted, terms);
     const amount = sheet.row(key, traits.name, operating, () => booked);
     const onBooked = vat && (terms.rate ? purchase(study, amount, terms).vat : vat);
     const inputVat = onBooked &&
       study.sheet("income-statement").row(`${key}_vat`, `${traits.name}：进项税额`, operating, () => onBooked);
-    return { ...traits, amount, inputVat };
+    return { ...traits, amount, inputVat, net: withoutVat(study, amount, terms) };
   }
 
   const items = fields.members("items").map((item, index): Cost => {
@@ -77,7 +79,9 @@ export function declareCosts(study: Study, revenue: Revenue, assets: Assets): Co
     if (variableCost) items.push(cost(`${key}_cost`, traits, variableCost.quoted, variableCost.vat));
   }
   const payroll = declarePayroll(study, fixedScale);
-  if (payroll) items.push({ name: "定员工资及附加", kind: "wage", variable: false, amount: payroll.total });
+  if (payroll) {
+    items.push({ name: "定员工资及附加", kind: "wage", variable: false, amount: payroll.total, net: payroll.total });
+  }
   const repairRate = fields.optional("repair_rate", "修理费率（占固定资产原值）", RATE, AS_COST);
   if (repairRate) {
     const traits = { name: "按固定资产原值计提的修理费", kind: "repair", variable: false } as const;

@@ -4,6 +4,7 @@ import { type Expr, presentValue, ratio, type Ref, sum } from "../../graph/expr.
 import { FACTOR, RATE, RATIO, WAN } from "../../graph/units.ts";
 import type { CashFlows } from "./cash_flows.ts";
 import type { Financed } from "./financed.ts";
+import { vatIn } from "./investment.ts";
 import type { Valuation } from "./profitability.ts";
 import { declareStatement, type Statement } from "./statement.ts";
 import type { Study } from "./study.ts";
@@ -48,7 +49,7 @@ export function declareEconomic(
     workings.scalar(
       `${amount.key}_economic`,
       `${item.given.name}：经济费用`,
-      () => atShadowPrice(item.given.name, amount.minus(deductibleVat)),
+      () => atShadowPrice(item.given.name, amount.minus(deductibleVat ?? vatIn(item, amount).vat)),
     )
   );
   const built = workings.scalar(
@@ -66,9 +67,9 @@ export function declareEconomic(
     workings.row(`${key}_economic`, `${name}：经济效益`, operating, () => atShadowPrice(name, net, true))
   );
   const labourFactor = fields.optional("labour_factor", "影子工资换算系数", FACTOR);
-  const inputs = costs.items.map(({ name, kind, amount, inputVat }) => {
-    const net = amount.minus(study.gross && inputVat).times(kind === "wage" && !repricing.has(name) && labourFactor);
-    return workings.row(`${amount.key}_economic`, `${name}：经济费用`, operating, () => atShadowPrice(name, net));
+  const inputs = costs.items.map(({ name, kind, amount, net }) => {
+    const value = net.times(kind === "wage" && !repricing.has(name) && labourFactor);
+    return workings.row(`${amount.key}_economic`, `${name}：经济费用`, operating, () => atShadowPrice(name, value));
   });
   const { residual } = assets.beforeFinancing;
   const inProportion = ratio(built, investment.total.minus(investment.deductibleVat), 0);
@@ -89,7 +90,7 @@ export function declareEconomic(
     ],
     outflows: [
       spending,
-      maintenance.spending,
+      sheet.sumIfAny("economic_maintenance", "维持运营投资", operating, maintenance.netSpending),
       workingCapital.increase,
       sheet.row("economic_operating_cost", "经营费用", operating, () => sum(inputs)),
       sheet.row("indirect_costs", "项目间接费用", operating, () => listed("indirect_costs")),

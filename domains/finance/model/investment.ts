@@ -98,9 +98,7 @@ function declareItem(study: Study, fields: Fields<InvestmentItem>, key: string):
   const amount = study.sheet("investment").scalar(key, name, () => estimate);
   if (study.option("vat_credit") === "none") return { fields, amount, deductibleVat: undefined };
 
-  const rate = fields.optional("vat_rate", "进项税率", RATE);
-  const given = fields.optional("deductible_vat_wan", "可抵扣进项税", WAN, SCALED);
-  const vat = rate ? amount.over(onePlus(rate)).times(rate) : given;
+  const { vat, given } = vatIn(fields, amount);
   if (given) {
     const message = "可抵扣进项税不能大于该项的含税金额";
     study.require(
@@ -116,6 +114,13 @@ function declareItem(study: Study, fields: Fields<InvestmentItem>, key: string):
     amount,
     deductibleVat: vat && study.sheet("可抵扣进项税").scalar(`${key}_vat`, `${name}进项税`, () => vat),
   };
+}
+
+/** The VAT that an item's amount includes, deductible or not. */
+export function vatIn(fields: Fields<InvestmentItem>, amount: Ref): { vat?: Expr; given?: Ref } {
+  const rate = fields.optional("vat_rate", "进项税率", RATE);
+  const given = fields.optional("deductible_vat_wan", "可抵扣进项税", WAN, SCALED);
+  return { vat: rate ? amount.over(onePlus(rate)).times(rate) : given, given };
 }
 
 function estimateOf(fields: Fields<InvestmentItem>): Expr {

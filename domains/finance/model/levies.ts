@@ -35,7 +35,7 @@ export function declareLevies(study: Study, revenue: Revenue, vat: Vat, assets: 
     ...revenue.lines.map(({ net, consumptionTaxRate: rate }) => rate && net.times(rate)),
   );
   const rates = SURCHARGES.map(([key, label, fallback]) =>
-    fields.input(`${key}_rate`, `${label}税（费）率`, RATE, { fallback })
+    fields.input(`${key}_rate`, label + (label.endsWith("税") ? "税率" : "费率"), RATE, { fallback })
   );
   const surcharges = SURCHARGES.map(([key, label], index) =>
     levy(key, label, vat.payable.plus(consumption).times(rates[index]))

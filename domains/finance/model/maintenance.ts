@@ -1,9 +1,9 @@
 // 维持运营投资: spending during operation that keeps the project going.
-import { type Optional, type Ref, when } from "../../graph/expr.ts";
+import { type Expr, type Optional, type Ref, when } from "../../graph/expr.ts";
 import { periods } from "../../graph/model.ts";
 import { COUNT, RATE, WAN, WHOLE_YEARS } from "../../graph/units.ts";
 import { SHAPE, type Study } from "./study.ts";
-import { purchase } from "./vat_split.ts";
+import { purchase, withoutVat } from "./vat_split.ts";
 
 export interface Renewal {
   name: string;
@@ -20,6 +20,8 @@ export interface Maintenance {
   expensed?: Ref;
   inputVat?: Ref;
   renewals: Renewal[];
+  /** The spending of each item without VAT, however it is booked. */
+  netSpending: Expr[];
 }
 
 export function declareMaintenance(study: Study): Maintenance {
@@ -31,9 +33,11 @@ export function declareMaintenance(study: Study): Maintenance {
     const due = periods(operating).map((_, offset) => in_operating_years.includes(offset + 1) ? 1 : 0);
     const occurs = fields.standingFor("/in_operating_years", due, "发生的年份（1 为发生）", COUNT, SHAPE);
     const amount = when(occurs.above(0), fields.input("amount_wan", "每次金额", WAN), 0);
-    const { booked, vat } = purchase(study, amount, { rate: fields.optional("vat_rate", "进项税率", RATE) });
+    const terms = { rate: fields.optional("vat_rate", "进项税率", RATE) };
+    const { booked, vat } = purchase(study, amount, terms);
     const spent = sheet.row(key, name, operating, () => booked);
-    if (treatment === "expensed") return { spent, vat };
+    const netSpent = withoutVat(study, spent, terms);
+    if (treatment === "expensed") return { spent, netSpent, vat };
 
     const schedule = study.sheet("depreciation");
     const life = fields.input("years", "折旧年限", WHOLE_YEARS, SHAPE);
@@ -45,7 +49,7 @@ export function declareMaintenance(study: Study): Maintenance {
       () => spent.total([-fields.given.years!], [-1]).over(life),
     );
     const net = schedule.cumulative(`${key}_net`, `${name}净值`, operating, () => spent.minus(charge));
-    return { spent, vat, renewal: { name, life, value, charge, net } };
+    return { spent, netSpent, vat, renewal: { name, life, value, charge, net } };
   });
 
   const totalOf = (key: string, label: string, terms: Optional[]): Ref | undefined =>
@@ -64,5 +68,6 @@ export function declareMaintenance(study: Study): Maintenance {
     ),
     inputVat: totalOf("maintenance_input_vat", "维持运营投资的进项税额", items.map(({ vat }) => vat)),
     renewals: items.flatMap(({ renewal }) => renewal ?? []),
+    netSpending: items.map(({ netSpent }) => netSpent),
   };
 }

@@ -1,5 +1,5 @@
 // The whole feasibility model, schedule by schedule.
-import { type Ref, sum, when } from "../../graph/expr.ts";
+import { constant, type Ref } from "../../graph/expr.ts";
 import { VERDICT } from "../../graph/units.ts";
 import type { FinanceSpec } from "../spec/spec.ts";
 import { type BalanceSheet, declareBalanceSheet } from "./balance_sheet.ts";
@@ -58,7 +58,7 @@ export function declareProject(spec: FinanceSpec): Project {
     allHold: study.sheet("checks").scalar(
       "all_checks_hold",
       "全部勾稽检查",
-      () => when(sum(verdicts()).below(verdicts().length), 0, 1),
+      () => constant(1).times(...verdicts()),
       VERDICT,
     ),
   };

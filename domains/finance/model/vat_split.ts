@@ -30,3 +30,8 @@ export function purchase(study: Study, quoted: Expr, terms: VatTerms): VatSplit 
   const { booked, vat } = splitVat(quoted, terms, study.gross, study.gross || !deductible);
   return { booked, vat: deductible ? vat : undefined };
 }
+
+/** A purchase as it was booked, less any VAT in it, deductible or not. */
+export function withoutVat(study: Study, booked: Expr, terms: VatTerms): Expr {
+  return splitVat(booked, terms, study.gross || study.option("vat_credit") === "none", false).booked;
+}

@@ -1,5 +1,5 @@
 // 流动资金借款: drawn with the working capital, and bearing a full year's interest in each operating year.
-import { type Expr, positivePart, type Ref, sum } from "../../graph/expr.ts";
+import { type Expr, min, positivePart, type Ref, sum } from "../../graph/expr.ts";
 import { RATE, WAN, WHOLE_YEARS } from "../../graph/units.ts";
 import { SHAPE, type Study } from "./study.ts";
 import type { WorkingCapital } from "./working_capital.ts";
@@ -13,8 +13,8 @@ export interface WorkingCapitalLoan {
   closing: Ref;
   /** Principal that has to come out of the year's earnings: the loan is cleared before the last year. */
   dueFromEarnings: Expr | undefined;
-  /** Principal of the last year, which recovered working capital pays. */
-  paidFromRecovery: Ref | undefined;
+  /** Principal of the last year, as far as there is working capital left to pay it. */
+  paidFromRecovery: Expr | undefined;
 }
 
 export function declareWorkingCapitalLoan(study: Study, capital: WorkingCapital): WorkingCapitalLoan | undefined {
@@ -56,6 +56,6 @@ export function declareWorkingCapitalLoan(study: Study, capital: WorkingCapital)
     principal,
     closing,
     dueFromEarnings: early ? cleared : undefined,
-    paidFromRecovery: early ? undefined : cleared,
+    paidFromRecovery: early ? undefined : min(cleared, positivePart(capital.required)),
   };
 }

@@ -149,6 +149,12 @@ function operations({ costs, working_capital: capital, financing }: Spec, { wron
   if (capital?.method === "none" && financing?.working_capital_loan) {
     wrong("/financing/working_capital_loan", "项目不占用流动资金，不能有流动资金借款");
   }
+  if (capital?.method === "given" && Array.isArray(capital.amount_wan)) {
+    const early = capital.amount_wan.slice(0, capital.years_early ?? 0);
+    if (early.some((amount, index) => amount < early[index - 1])) {
+      wrong("/working_capital/amount_wan", "这是各年占用的总额，投产之前不能减少");
+    }
+  }
   if (capital?.method !== "itemised") return;
   for (const [days, base] of [["prepayments", "prepaid_wan"], ["advance_receipts", "advance_receipts_wan"]] as const) {
     if (capital.days[days] !== undefined && capital[base] === undefined) {

@@ -28,7 +28,7 @@ export function inputsTable({ model }: Run): TableLayout {
     cells: [
       textCell(unit.name.replace("%", "")),
       axis ? textCell("见各年") : { row: key },
-      textCell(basisOf(input!)),
+      textCell(input!.default ? "默认值，出处见“来源与口径”" : basisOf(input!)),
       textCell(key),
     ],
   });
@@ -36,7 +36,7 @@ export function inputsTable({ model }: Run): TableLayout {
     id: INPUTS_TABLE,
     title: "输入参数",
     subject: "参数",
-    columns: ["单位", "数值", "依据", "在 spec 中的位置"],
+    columns: ["单位", "数值", "依据", "输入文件中的位置"],
     periods: series.length === 0 ? undefined : {
       axis: YEAR_AXIS,
       from: Math.min(...series.map(({ from }) => from)),
@@ -47,7 +47,7 @@ export function inputsTable({ model }: Run): TableLayout {
     ),
     notes: [
       "蓝字是可修改的输入，改动后各表和指标随即重算；改完请看“勾稽检查”。",
-      "灰底的数字和“来源与口径”中的计算方法决定表格的结构，须修改 spec 后重新运行。",
+      "灰底的数字和“来源与口径”中的计算方法决定表格的结构，须修改输入文件后重新运行。",
     ],
   };
 }
@@ -74,7 +74,7 @@ export function lineageTable({ run, analyses }: Package): TableLayout {
       ["计算方法", chosen.map((name) => item(OPTIONS[name][0], describeChoice(name, options[name])))],
       ["默认值的出处", defaultsOf(run.content).map(({ label, source }) => item(label, source))],
       ["不存在的指标", Object.entries(indicator_notes).map(([key, why]) => item(labelOf(key), why))],
-      ["导出时的提示", warnings.map((warning) => item("提示", warning))],
+      ["测算时的提示", warnings.map((warning) => item("提示", warning))],
     ]),
   };
 }

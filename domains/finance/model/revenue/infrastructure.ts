@@ -4,11 +4,23 @@ import { type Expr, oneMinus, onePlus, positivePart, sum, when } from "../../../
 import { countIn, FACTOR, quantityIn, RATE, WAN, WHOLE_YEARS } from "../../../graph/units.ts";
 import { levelPayment } from "../../../schedules/repayment.ts";
 import type { RevenueLine } from "../../spec/revenue.ts";
-import { GROWTH } from "../study.ts";
+import { GROWTH, type Study } from "../study.ts";
 import { type Line, priceIn, type Stream, type Yield } from "./line.ts";
 import { AS_PRICE, AS_VOLUME, WHOLE_YEAR } from "./trade.ts";
 
 const TERM = { integer: true, min: 1, max: 60 };
+
+/**
+ * The whole-year rate of something that runs for `term` years from the day of opening. After a part first year each
+ * year of the term straddles two years of the model, so the term ends within the year after.
+ */
+function duringTerm(study: Study, term: Expr, inYear: (year: Expr) => Expr): Expr {
+  const { age, partYear, operating } = study;
+  const due = (year: Expr): Expr => when(year.atMost(term), inYear(year), 0);
+  if (!partYear) return due(age);
+  const first = partYear.at(operating.from);
+  return when(age.atMost(1), due(age), due(age).times(first).plus(due(age.minus(1)).times(oneMinus(first))));
+}
 
 export function tollRoad(line: Line<RevenueLine<"toll_road">>): Yield {
   const { fields, study } = line;
@@ -23,7 +35,7 @@ export function tollRoad(line: Line<RevenueLine<"toll_road">>): Yield {
       (self) => when(study.age.atMost(1), 1, self.previous().times(onePlus(growthRate))),
       FACTOR,
     );
-  const charged = line.row("days", "全年收费天数", () => when(study.age.atMost(term), days, 0), countIn("天"));
+  const charged = line.row("days", "全年收费天数", () => duringTerm(study, term, () => days), countIn("天"));
   const ramp = line.ramp();
   const streams = fields.members("classes").map((vehicles, index) =>
     line.sale({
@@ -133,6 +145,7 @@ function availability({ fields, study }: Line<RevenueLine<"government_payment">>
   const rate = terms.input("rate", terms.given.method === "annuity" ? "回报率" : "年度折现率", RATE);
   const years = terms.input("years", "付费年数", WHOLE_YEARS, TERM);
   const markup = terms.given.method === "annuity" ? undefined : onePlus(terms.input("profit_rate", "合理利润率", RATE));
-  const fee = markup ? base.times(markup, onePlus(rate).power(study.age)).over(years) : levelPayment(base, rate, years);
-  return { fee: when(study.age.atMost(years), fee, 0), markup };
+  const feeIn = (year: Expr): Expr =>
+    markup ? base.times(markup, onePlus(rate).power(year)).over(years) : levelPayment(base, rate, years);
+  return { fee: duringTerm(study, years, feeIn), markup };
 }
