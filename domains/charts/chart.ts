@@ -5,7 +5,7 @@ export interface ValueAxis {
   /** The unit, or what is measured. */
   title: string;
   format: Format;
-  /** Larger figures are off the scale, so that one outlier does not flatten the rest. */
+  /** The axis need reach no higher, so that an outlier of a line does not flatten the rest. */
   max?: number;
 }
 

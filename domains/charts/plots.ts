@@ -2,7 +2,7 @@
 import { type Content, markup } from "../tables/markup.ts";
 import { formatNumber } from "../tables/numbers.ts";
 import type { CategoryChart, ScatterChart, Series, Stroke, ValueAxis } from "./chart.ts";
-import { alignedWith, type Scale, scaleOver, shareOf, ticksOf } from "./scale.ts";
+import { alignedWith, NOISE, type Scale, scaleOver, shareOf, ticksOf } from "./scale.ts";
 import {
   box,
   colourAt,
@@ -87,7 +87,7 @@ function curve(
   axis: Upright,
 ): Content {
   const points = readings.map(({ x, value }): Point | null =>
-    value === null || value > (axis.max ?? Infinity) ? null : { x, y: heightOn(axis, value) }
+    value === null || shareOf(axis.scale, value) > 1 + NOISE ? null : { x, y: heightOn(axis, value) }
   );
   if (mark === "guide") return path(points, colour, 1.2, true);
   const radius = readings.length === 1 ? 5 : readings.length > 30 ? 1.8 : 2.8;
@@ -155,7 +155,7 @@ export function drawCategories(chart: CategoryChart): Drawing {
       axisOf(each),
     )
   );
-  const every = Math.ceil((Math.max(...categories.map(widthOf)) + 4) / band);
+  const every = Math.ceil((Math.max(...categories.map(widthOf)) + 6) / band);
   const labels = categories.map((label, index) =>
     index % every === 0 && text(label, { x: centre(index), y: TICKS_Y }, "middle")
   );

@@ -10,7 +10,7 @@ export interface Scale {
 
 const INTERVALS = 7;
 /** Rounding noise must neither add a tick nor be stretched over a whole axis. */
-const NOISE = 1e-7;
+export const NOISE = 1e-7;
 
 function roundStep(least: number): number {
   const exponent = Number(least.toExponential().split("e")[1]);

@@ -21,6 +21,16 @@ export function hasRevenue({ verdict }: Run): boolean {
   return verdict.profitable !== null;
 }
 
+/** Its building cost is booked as units are sold, so one year's break-even point says nothing of recovering it. */
+export function sellsProperty(rows: RowIndex): boolean {
+  return rows.has("sold_property_cost");
+}
+
+/** The break-even point leaves subsidies out. */
+export function isSubsidised(rows: RowIndex): boolean {
+  return material(rows, "subsidy") !== undefined;
+}
+
 /** The row, unless the project lacks it or it prints as zero throughout. */
 function material(rows: RowIndex, key: string): Row | undefined {
   const row = rows.get(key);
@@ -188,14 +198,14 @@ function debtService(rows: RowIndex, run: Run): Chart | undefined {
     secondAxis: { title: "偿债备付率", format: "decimal", max },
     notes: [
       `最低偿债备付率为 ${formatNumber(least, "decimal")}，在第 ${run.verdict.min_dscr_year} 年。`,
-      ...max ? [`高于 ${max} 的备付率不按比例绘出，数值见还款付息测算表。`] : [],
+      ...max ? ["备付率超出右轴范围时只在顶端标出，数值见还款付息测算表。"] : [],
     ],
   };
 }
 
 function breakEven(rows: RowIndex, run: Run): Chart | undefined {
   const share = run.indicators.break_even_utilisation;
-  if (share === null) return undefined;
+  if (share === null || sellsProperty(rows)) return undefined;
   const [revenue, variable, taxes, fixed, year] = ["revenue", "variable_cost", "taxes", "fixed_cost", "year"]
     .map((key) => valueOf(rowOf(rows, `normal_${key}`))!);
   // The lines run on past full output if they only meet there.
@@ -223,8 +233,8 @@ function breakEven(rows: RowIndex, run: Run): Chart | undefined {
     ],
     notes: [
       "以该年的产销量为 100%。",
-      ...share > 1 ? ["盈亏平衡点高于 100%，按该年的产销量不能保本。"] : [],
-      ...material(rows, "subsidy") ? ["未计补贴收入。"] : [],
+      ...share > 1 ? ["盈亏平衡点高于 100%，该年单靠营业收入不能保本。"] : [],
+      ...isSubsidised(rows) ? ["未计补贴收入。"] : [],
     ],
   };
 }

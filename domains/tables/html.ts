@@ -2,10 +2,11 @@
 import { fullTitle } from "./layout.ts";
 import { type Markup, markup } from "./markup.ts";
 import { cellText } from "./numbers.ts";
-import { type Cell, type Column, type Table, type TableRow, withPeriods } from "./render.ts";
+import type { Cell, Column, Table, TableRow } from "./render.ts";
 
 /** As many columns of figures as fit across a landscape A4 page. */
 const PRINTED_COLUMNS = 13;
+const LONG_ROWS = 80;
 const DEEPEST_INDENT = 4;
 
 export function anchorOf({ id }: Table): string {
@@ -16,7 +17,8 @@ export function toHtml(table: Table): Markup {
   const { unit, notes } = table;
   const title = fullTitle(table);
   const parts = printedParts(table);
-  return markup`<section class="sheet${parts.length > 0 && " split"}" id="${anchorOf(table)}">
+  const classes = ["sheet", parts.length > 0 && "split", table.rows.length > LONG_ROWS && "long"].filter(Boolean);
+  return markup`<section class="${classes.join(" ")}" id="${anchorOf(table)}">
     <header><h3>${title}</h3>${unit && markup`<span>单位：${unit}</span>`}</header>
     <div class="scroll" tabindex="0" role="region" aria-label="${title}">${grid(table)}</div>
     ${
@@ -30,13 +32,22 @@ export function toHtml(table: Table): Markup {
   </section>`;
 }
 
-/** Paper does not scroll and CSS cannot fold a table, so one that is too wide is repeated in parts for print. */
+/**
+ * Paper does not scroll and CSS cannot fold a table, so one that is too wide is repeated in parts for print. 合计 stands
+ * in the first only: beside later years it would pass for their sum.
+ */
 function printedParts(table: Table): Table[] {
-  const periods = table.columns.flatMap(({ period }) => period ?? []);
-  if (table.columns.length <= PRINTED_COLUMNS || periods.length === 0) return [];
-  const count = Math.ceil(periods.length / Math.max(1, PRINTED_COLUMNS - (table.columns.length - periods.length)));
-  const partOf = (period: number): number => Math.floor((period - periods[0]) * count / periods.length);
-  return Array.from({ length: count }, (_, part) => withPeriods(table, (period) => partOf(period) === part));
+  const count = Math.ceil(table.columns.length / PRINTED_COLUMNS);
+  if (count <= 1) return [];
+  const size = Math.ceil(table.columns.length / count);
+  return Array.from({ length: count }, (_, part) => {
+    const cut = <Each>(list: Each[]): Each[] => list.slice(part * size, (part + 1) * size);
+    return {
+      ...table,
+      columns: cut(table.columns),
+      rows: table.rows.map((row) => ({ ...row, cells: cut(row.cells) })),
+    };
+  });
 }
 
 function grid({ subject, columns, rows }: Table): Markup {

@@ -49,10 +49,15 @@ function sensitivityChart(
   rows: RowIndex,
 ): Chart | undefined {
   const changes = [...new Set([...steps, 0])].sort((a, b) => a - b);
-  const curves = factors.slice(0, MOST_FACTORS).map(({ label, values }): Curve => ({
-    name: label,
+  // Factors with one effect, as price and volume may have, share a line: one would hide the other.
+  const alike = Map.groupBy(
+    factors.slice(0, MOST_FACTORS),
+    ({ values }) => values.map((value) => value?.toPrecision(8)).join(),
+  );
+  const curves = [...alike.values()].map((group): Curve => ({
+    name: group.map(({ label }) => label).join("、"),
     mark: "line",
-    points: changes.map((x) => ({ x, y: x === 0 ? base : values[steps.indexOf(x)] })),
+    points: changes.map((x) => ({ x, y: x === 0 ? base : group[0].values[steps.indexOf(x)] })),
   }));
   const figures = curves.flatMap(({ points }) => points.map(({ y }) => y));
   if (figures.filter((y) => y !== null).length < 2) return undefined;

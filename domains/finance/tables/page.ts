@@ -9,7 +9,7 @@ import { fullTitle } from "../../tables/layout.ts";
 import { type Content, Markup, markup } from "../../tables/markup.ts";
 import { formatNumber } from "../../tables/numbers.ts";
 import tableStyle from "../../tables/table.css" with { type: "text" };
-import { chartsOf, hasRevenue } from "../charts.ts";
+import { chartsOf, hasRevenue, isSubsidised, sellsProperty } from "../charts.ts";
 import { YEAR_AXIS } from "../model/study.ts";
 import { markOf, type Run } from "../run.ts";
 import { fileStem } from "./exports.ts";
@@ -91,10 +91,12 @@ const HEADLINES = {
 function headlines(run: Run): Markup {
   const rows = indexRows(run.model);
   const keys = [...hasRevenue(run) ? HEADLINES.trading : HEADLINES.withoutRevenue, ...HEADLINES.either];
-  const cards = keys.filter((key) => rows.has(key)).map((key) => {
+  const applies = (key: string): boolean => rows.has(key) && !(key === "break_even_utilisation" && sellsProperty(rows));
+  const cards = keys.filter(applies).map((key) => {
     const row = rowOf(rows, key);
     const value = valueOf(row);
-    const after = value === null ? run.indicator_notes[key] : row.unit.name.replace("%", "");
+    const caveat = key === "break_even_utilisation" && isSubsidised(rows) && "未计补贴收入";
+    const after = value === null ? run.indicator_notes[key] : caveat || row.unit.name.replace("%", "");
     return markup`<div><dt>${row.label}</dt><dd><b>${formatNumber(value, row.unit.format)}</b> ${after}</dd></div>`;
   });
   return markup`<dl class="headlines">${cards}</dl>`;
