@@ -28,6 +28,8 @@ export interface Step extends Place {
   /** 0 for the figure asked about. */
   level: number;
   label: string;
+  /** The label under which a formula named it, if that was a cell that only repeats it. */
+  alias?: string;
   /** Absent for an input or a constant. */
   formula?: string;
   /** The same with the numbers put in. */
@@ -71,7 +73,9 @@ function operands(node: Node | Range, own: number, rows: RowIndex): Place[] {
   }
   const row = rowOf(rows, node[1]);
   const read = node[0] === "range" ? periods(extentOf(row, node, own)) : [periodOf(node[2], own)];
-  return read.filter((period) => hasCell(row, period)).map((period) => ({ row, period }));
+  const counts = (period: number): boolean =>
+    hasCell(row, period) && (node[0] === "cell" || valueOf(row, period) !== null);
+  return read.filter(counts).map((period) => ({ row, period }));
 }
 
 function rowsNamedIn(node: Node | Range): string[] {
@@ -90,10 +94,10 @@ export class Explainer {
   steps(start: Place, depth: number): Step[] {
     const steps: Step[] = [];
     const seen = new Set<string>();
-    const queue = [{ ...start, level: 0 }];
-    for (const { row, period, level } of queue) {
+    const queue: Pick<Step, "row" | "period" | "level" | "alias">[] = [{ ...start, level: 0 }];
+    for (const { row, period, level, alias } of queue) {
       const { formula, because } = this.#branchTaken({ row, period });
-      const step = { row, period, level, label: this.#label({ row, period }, undefined) };
+      const step = { row, period, level, alias, label: this.#label({ row, period }, undefined) };
       if (formula === undefined) steps.push(step);
       else {
         steps.push({
@@ -102,11 +106,16 @@ export class Explainer {
           worked: this.#print(formula, period, "values"),
           because,
         });
-        for (const next of operands(formula, period, this.#rows).map((place) => this.#origin(place))) {
+        for (const named of operands(formula, period, this.#rows)) {
+          const next = this.#origin(named);
           const name = `${next.row.key} ${next.period}`;
           if (seen.has(name) || (level >= depth && next.row.phases)) continue;
           seen.add(name);
-          queue.push({ ...next, level: level + 1 });
+          queue.push({
+            ...next,
+            level: level + 1,
+            alias: named.row.label.startsWith(next.row.label) ? undefined : named.row.label,
+          });
         }
       }
     }
@@ -157,7 +166,7 @@ export class Explainer {
       ...probe,
       phases: [{ from: period, to: period, formula: condition }],
     }];
-    return calculate({ axes: {}, rows }).model.rows.at(-1)!.values[0] !== 0;
+    return calculate({ axes: { "?": { first: period, labels: [""] } }, rows }).model.rows.at(-1)!.values[0] !== 0;
   }
 
   #periodLabel(row: Row, period: number): string {

@@ -161,7 +161,10 @@ export function lower(model: Model): Tape {
     steps: Int32Array.from(steps),
     lists,
     registers: Float64Array.from(initial),
-    registerOf: (key, period = 0) => cell(key, period),
+    registerOf: (key, period = 0) => {
+      const { row, cells } = placeOf(key);
+      return hasCell(row, period) ? cells[period - row.from] : 0;
+    },
   };
 }
 

@@ -14,10 +14,10 @@ import { runId, year } from "./arguments.ts";
 import { aboutRun } from "./runs.ts";
 
 function described(step: Step): JsonObject {
-  const { row, period, level, label, formula, worked, because } = step;
+  const { row, period, level, alias, label, formula, worked, because } = step;
   const value = `${shownValue(step)} ${row.unit.name.replace("%", "")}`.trim();
-  const text = [...new Set([label, formula, worked === shownValue(step) ? undefined : worked, value])].filter(Boolean)
-    .join(" = ");
+  const parts = new Set([alias, label, formula, worked].filter((part) => part && part !== shownValue(step)));
+  const text = [...parts, value].join(" = ");
   return { level, key: row.key, year: row.axis && period, text, because, basis: row.input && basisOf(row.input) };
 }
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import plantExample from "../../examples/plant.json" with { type: "json" };
 import type { Run } from "../../domains/finance/run.ts";
 import { examine } from "../../domains/finance/specs.ts";
+import { scaledPlant } from "../../scripts/bench/specs.ts";
 import { fromPointer } from "../../runtime/json.ts";
 import type { Loose } from "./session.ts";
 
@@ -31,4 +32,23 @@ export function runOf(spec: unknown): Run {
 export function reader({ model }: Run) {
   const rows = new Map(model.rows.map((row) => [row.key, row]));
   return (key: string, year = 0): number => rows.get(key)?.values[year - rows.get(key)!.from] ?? 0;
+}
+
+/** From a second implementation of the method, each with half of its last printed digit. */
+export const PLANT_INDICATORS: Record<string, [number, number]> = {
+  construction_investment: [13823.25, 0.005],
+  construction_interest: [387.57, 0.005],
+  working_capital: [3112.15, 0.005],
+  total_investment: [17322.97, 0.005],
+  payback_years: [7.8521, 5e-5],
+  min_dscr: [1.7571, 5e-5],
+  project_irr_pre_tax: [0.163948, 5e-7],
+  project_irr: [0.127731, 5e-7],
+  project_npv_pre_tax: [5254.54, 0.005],
+  project_npv: [2174.33, 0.005],
+  equity_irr: [0.238385, 5e-7],
+};
+
+export function largestSpec(): Loose {
+  return scaledPlant(60, 1);
 }

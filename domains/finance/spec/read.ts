@@ -1,21 +1,35 @@
 // From whatever a caller sent to a FinanceSpec, or to all that is wrong with it.
-import { isObject, toPointer } from "../../../runtime/json.ts";
+import { fromPointer, isObject, toPointer } from "../../../runtime/json.ts";
 import { type Fault, parse, type Parsed } from "../../../runtime/validation.ts";
 import { crossCheck } from "./cross_checks.ts";
 import { type FinanceSpec, financeSpec, SECTION_NAMES, type SectionName, SECTIONS } from "./spec.ts";
 
 export function readSpec(given: unknown): Parsed<FinanceSpec> {
   const whole = parse(financeSpec, given);
-  const sections = whole.ok ? SECTION_NAMES.map((name) => [name, whole.value[name]]) : soundSections(given);
-  const faults = [...whole.ok ? [] : whole.faults, ...crossCheck(Object.fromEntries(sections))];
+  const own = whole.ok ? [] : whole.faults;
+  const sections = whole.ok ? SECTION_NAMES.map((name) => [name, whole.value[name]]) : soundParts(given, own);
+  const faulty = new Set(own.map(({ pointer }) => partOf(pointer)));
+  const conflicts = crossCheck(Object.fromEntries(sections)).filter(({ pointer }) => !faulty.has(partOf(pointer)));
+  const faults = [...own, ...conflicts];
   return faults.length > 0 ? { ok: false, faults: faults.map(explained) } : whole;
 }
 
-/** The sections that are right in themselves, so that a fault in one does not hide a conflict between two others. */
-function soundSections(given: unknown): [SectionName, unknown][] {
+/** The section and the key within it. */
+function partOf(pointer: string): string {
+  return toPointer(fromPointer(pointer).slice(0, 2));
+}
+
+/** Each section without its faulty keys, if it stands without them, so that one fault does not hide a conflict elsewhere. */
+function soundParts(given: unknown, faults: readonly Fault[]): [SectionName, unknown][] {
   if (!isObject(given)) return [];
+  const faulty = new Set(faults.map(({ pointer }) => partOf(pointer)));
   return SECTION_NAMES.flatMap((name): [SectionName, unknown][] => {
-    const parsed = parse<unknown>(SECTIONS[name], given[name]);
+    const section = given[name];
+    // A mistyped option must not be taken for its default.
+    const sound = isObject(section) && name !== "conventions"
+      ? Object.fromEntries(Object.entries(section).filter(([key]) => !faulty.has(toPointer([name, key]))))
+      : section;
+    const parsed = parse<unknown>(SECTIONS[name], sound);
     return parsed.ok ? [[name, parsed.value]] : [];
   });
 }

@@ -1,0 +1,267 @@
+import assert from "node:assert/strict";
+import { EXAMPLES } from "../../domains/finance/examples.ts";
+import { assertClose } from "../support/assert.ts";
+import { changed, plant, runOf } from "../support/finance.ts";
+import { type Loose, session } from "../support/session.ts";
+
+const PRICE = "/revenue/0/unit_price_yuan";
+
+async function withRun(spec: unknown = plant()) {
+  const lvke = await session();
+  const { run_id } = await lvke.ok("finance_run_model", { spec });
+  return {
+    ...lvke,
+    run_id,
+    ask: (tool: string, args: object = {}, caller = {}) => lvke.call(tool, { run_id, ...args }, caller),
+  };
+}
+
+/** The plant with every input of a kind scaled, written out here rather than taken from the model's own tags. */
+function scaled(multiples: Record<string, number>) {
+  const { price = 1, volume = 1, operating_cost: cost = 1, construction_investment: investment = 1 } = multiples;
+  const spec = plant();
+  spec.revenue[0].unit_price_yuan *= price;
+  spec.revenue[0].capacity *= volume;
+  for (const item of spec.costs.items) {
+    item.amount_wan *= cost * (["material", "fuel"].includes(item.kind) ? volume : 1);
+  }
+  for (const staff of spec.costs.staff) staff.annual_wage_yuan *= cost;
+  spec.costs.repair_rate *= cost;
+  for (const item of spec.investment.items) item[item.amount_wan ? "amount_wan" : "unit_price_yuan"] *= investment;
+  return spec;
+}
+
+Deno.test("each sensitivity step equals an ordinary run, and FNPV is zero at each critical point", async () => {
+  await using lvke = await withRun();
+  const { factors, steps, base } = await lvke.ask("finance_run_sensitivity");
+  assert.deepEqual(factors.map(({ factor }: Loose) => factor), [
+    "price",
+    "operating_cost",
+    "volume",
+    "construction_investment",
+  ]);
+  for (const { factor, values, coefficient, critical_change } of factors) {
+    const irrAt = (step: number) => runOf(scaled({ [factor]: 1 + step })).indicators.project_irr!;
+    steps.forEach((step: number, index: number) => assertClose(values[index], irrAt(step), 1e-9, factor));
+    assertClose(coefficient, (irrAt(0.1) - base) / base / 0.1, 1e-7);
+    assertClose(runOf(scaled({ [factor]: 1 + critical_change })).indicators.project_npv, 0, 1e-4, factor);
+  }
+});
+
+Deno.test("a factor may be any input: a default, a whole list, or the last value of one", async () => {
+  await using lvke = await withRun();
+  const edits = {
+    "/timeline/load": [0.63, 0.81, 0.9],
+    "/timeline/load/2": 0.9,
+    "/timeline/load/0": 0.63,
+    "/financing/loans/0/rate": 0.0378,
+    "/distribution/statutory_reserve_rate": 0.09,
+  };
+  const { factors } = await lvke.ask("finance_run_sensitivity", {
+    factors: Object.keys(edits),
+    steps: [-0.1],
+    indicator: "equity_irr",
+  });
+  for (const [pointer, value] of Object.entries(edits)) {
+    assertClose(
+      factors.find(({ factor }: Loose) => factor === pointer).values[0],
+      runOf(plant({ [pointer]: value })).indicators.equity_irr!,
+      1e-9,
+      pointer,
+    );
+  }
+  const refused = await lvke.ask("finance_run_sensitivity", {
+    factors: ["/investment/schedule/0", "/timeline/operating_years", "prize"],
+  });
+  assert.equal(refused.field_errors.length, 3);
+  assert.match(refused.field_errors[2].message, /price/);
+});
+
+Deno.test("the solver's answer, run as an ordinary spec, meets the target", async () => {
+  await using lvke = await withRun();
+  const goals = [
+    { variable: PRICE, indicator: "project_irr", target: 0.08 },
+    { variable: PRICE, indicator: "project_irr", target: -0.3 },
+    { variable: "/financing/loans/0/share_of_construction", indicator: "min_dscr", target: 1.3 },
+    { variable: "construction_investment", indicator: "project_npv", target: 0 },
+    { variable: "/investment/price_rise_rate", indicator: "total_investment", target: 18_000 },
+    { variable: "volume", indicator: "payback_years", target: 7 },
+  ];
+  for (const goal of goals) {
+    const { next_actions: [adopt] } = await lvke.ask("finance_solve", goal);
+    const { spec_id } = await lvke.ok(adopt.tool, adopt.arguments);
+    assertClose(
+      (await lvke.ok("finance_run_model", { spec_id })).indicators[goal.indicator],
+      goal.target,
+      1e-6,
+      goal.variable,
+    );
+  }
+});
+
+Deno.test("in every example, the price at which FNPV is zero is the same by the solver and by an ordinary run", async () => {
+  for (const [name, spec] of Object.entries(EXAMPLES).filter(([name]) => name !== "no_revenue")) {
+    await using lvke = await withRun(spec);
+    const { next_actions: [adopt] } = await lvke.ask("finance_solve", {
+      variable: "price",
+      indicator: "project_npv",
+      target: 0,
+    });
+    const { spec_id } = await lvke.ok(adopt.tool, adopt.arguments);
+    assertClose((await lvke.ok("finance_run_model", { spec_id })).indicators.project_npv, 0, 1e-5, name);
+  }
+});
+
+Deno.test("a target that cannot be met says why, and where it was sought", async () => {
+  await using lvke = await withRun(
+    plant({ "/financing/loans/0/share_of_construction": undefined, "/financing/loans/0/amount_wan": 8000 }),
+  );
+  const narrow = await lvke.ask("finance_solve", { variable: PRICE, target: 0.5, lower: 900, upper: 1000 });
+  assert.deepEqual([narrow.value, narrow.searched], [null, { lower: 900, upper: 1000 }]);
+  assert.match(narrow.reason, /900～1000.*达不到 50\.00%/);
+  assert.match((await lvke.ask("finance_solve", { variable: "/financing/loans/0/rate", target: 0.2 })).reason, /不随/);
+  const overborrowed = await lvke.ask("finance_solve", {
+    variable: "/financing/loans/0/amount_wan",
+    indicator: "min_dscr",
+    target: 0.7,
+  });
+  assert.equal(overborrowed.value, null);
+  assert.match(overborrowed.reason, /不超过当年建设投资/);
+  assert.match((await lvke.ask("finance_solve", { variable: PRICE, target: 8 })).message, /0\.08/);
+});
+
+const RISKS = [
+  { field: "price", distribution: "normal", mean: 1, stddev: 0.05 },
+  { field: "operating_cost", distribution: "pert", low: 0.95, mode: 1, high: 1.1 },
+  { field: "volume", distribution: "triangular", low: 0.8, mode: 1, high: 1.05 },
+  { field: "/financing/loans/0/rate", distribution: "uniform", low: "3%", high: "6%" },
+];
+
+Deno.test("a Monte Carlo sample equals an ordinary run, and a seed fixes the result", async () => {
+  await using lvke = await withRun();
+  const simulate = (seed: number) =>
+    lvke.ask("finance_run_monte_carlo", { distributions: RISKS, sample_count: 2000, seed });
+  const reply = await simulate(1);
+  const { content: { result } } = await lvke.ok("lvke_read_resource", { id: reply.analysis_id });
+  for (const { values: [price, operating_cost, volume, rate], figures } of [result.worst, result.best]) {
+    const { indicators } = runOf(
+      changed(scaled({ price, operating_cost, volume }), { "/financing/loans/0/rate": rate }),
+    );
+    for (const [key, figure] of Object.entries<number | null>(figures)) {
+      if (figure === null) assert.equal(indicators[key], null, key);
+      else assertClose(indicators[key], figure, 1e-7, key);
+    }
+  }
+  assert.deepEqual([reply.factors[0].field, reply.factors[3].field], ["price", "/financing/loans/0/rate"]);
+  assert.equal((await simulate(1)).analysis_id, reply.analysis_id);
+  assert.notEqual((await simulate(2)).outcomes.project_npv.mean, reply.outcomes.project_npv.mean);
+});
+
+Deno.test("with a uniform price, the chance of a positive FNPV is the share of prices above the critical one", async () => {
+  await using lvke = await withRun();
+  const { value: critical } = await lvke.ask("finance_solve", { variable: PRICE, indicator: "project_npv", target: 0 });
+  const reply = await lvke.ask("finance_run_monte_carlo", {
+    distributions: [{ field: PRICE, distribution: "uniform", low: 400, high: 1100 }],
+    sample_count: 40_000,
+  });
+  assertClose(reply.probability_npv_not_negative, (1100 - critical) / 700, 0.008);
+  assertClose(reply.outcomes.project_npv.percentiles.p50, runOf(plant({ [PRICE]: 750 })).indicators.project_npv!, 600);
+  assert.ok(reply.samples_without_irr > 0);
+  assert.match(reply.warnings.join(), /没有唯一的内部收益率/);
+});
+
+Deno.test("faulty distributions are all named, and a multiplier taken for a value is questioned", async () => {
+  await using lvke = await withRun();
+  const distributions = [
+    { field: "price", distribution: "triangular", low: 0.9, high: 1.1 },
+    { field: "volume", distribution: "uniform", low: -0.2, high: 0.2 },
+    { field: "/tax/income_tax_rate", distribution: "pert", low: 0.1, mode: 0.4, high: 0.3 },
+  ];
+  const refused = await lvke.ask("finance_run_monte_carlo", {
+    distributions,
+    correlations: [{ fields: ["price", "cost"], coefficient: 0.5 }],
+  });
+  assert.deepEqual(refused.field_errors.map(({ pointer }: Loose) => pointer), [
+    "/distributions/0/mode",
+    "/distributions/1/low",
+    "/distributions/2/mode",
+    "/correlations/0/fields",
+  ]);
+  const odd = await lvke.ask("finance_run_monte_carlo", {
+    distributions: [{ field: PRICE, distribution: "uniform", low: 0.9, high: 1.1 }],
+    sample_count: 100,
+  });
+  assert.match(odd.warnings[0], /不是倍数/);
+});
+
+/** Does what a reviewer with a calculator would: works out a line's figures, and compares with its result. */
+function byCalculator(text: string) {
+  const [worked, result] = text.split(" = ").slice(-2);
+  const source = worked.replaceAll("−", "-").replaceAll("×", "*").replaceAll("÷", "/").replaceAll("^", "**").replaceAll(
+    "%",
+    "e-2",
+  );
+  const total = (cells: number[]) => cells.reduce((a, b) => a + b);
+  const value = new Function("取大", "取小", "合计", `return ${source}`)(Math.max, Math.min, total);
+  const stated = parseFloat(result) / (result.includes("%") ? 100 : 1);
+  assertClose(value, stated, 0.005, text);
+}
+
+Deno.test("year-5 income tax can be followed with a calculator, down to the price", async () => {
+  await using lvke = await withRun();
+  const steps: Loose[] = [];
+  let cursor;
+  do {
+    const reply: Loose = await lvke.ask("finance_explain", { key: "income_tax", year: 2031, depth: 100, cursor });
+    steps.push(...reply.steps);
+    cursor = reply.next_cursor;
+  } while (cursor);
+  assert.equal(
+    steps[0].text,
+    "所得税[第5年] = 取大(0, 应纳税所得额) × 当年适用的所得税税率 = 取大(0, 2376.185) × 25% = 594.0462 万元",
+  );
+  const worked = steps.filter(({ text }) =>
+    /^[^A-Za-z\u4e00-\u9fff]+$/.test(text.split(" = ").at(-2).replaceAll(/取大|取小|合计/g, ""))
+  );
+  assert.ok(worked.length > 80);
+  for (const { text } of worked) byCalculator(text);
+  assert.match(steps.find(({ key }) => key === PRICE).basis, /未附依据/);
+});
+
+Deno.test("FIRR is shown as the rate at which the discounted flows add up to zero", async () => {
+  await using lvke = await withRun();
+  const { value, discounting, steps } = await lvke.ask("finance_explain", { key: "project_irr" });
+  assert.equal(discounting.length, 12);
+  assertClose(discounting.reduce((sum: number, { time, flow }: Loose) => sum + flow / (1 + value) ** time, 0), 0, 1e-4);
+  byCalculator(steps.find(({ year }: Loose) => year === 5).text);
+  const npv = await lvke.ask("finance_explain", { key: "project_npv" });
+  assertClose(
+    npv.discounting.reduce((sum: number, { present_value }: Loose) => sum + present_value, 0),
+    2174.33,
+    0.005,
+  );
+});
+
+Deno.test("an explanation gives the branch that applies, and why", async () => {
+  await using lvke = await withRun();
+  const expired = (await lvke.ask("finance_explain", { key: "pre_operating_charge", year: 8, depth: 0 })).steps[0];
+  assert.match(expired.because, /6 ≤ 5，不成立/);
+  assert.match(
+    (await lvke.ask("finance_explain", { key: "pre_operating_charge", year: 7 })).steps[0].text,
+    /150 ÷ 5 = 30/,
+  );
+  assert.match((await lvke.ask("finance_explain", { key: "income_tax" })).message, /3～12/);
+});
+
+Deno.test("runs are compared by the inputs that differ", async () => {
+  await using lvke = await withRun();
+  const other = await lvke.ok("finance_run_model", {
+    spec: plant({ [PRICE]: 905, "/conventions/shortfall": "report_only" }),
+  });
+  const { differences, indicators } = await lvke.ok("finance_compare_runs", { run_ids: [lvke.run_id, other.run_id] });
+  assert.deepEqual(differences, [{ pointer: "/conventions/shortfall", values: [null, "report_only"] }, {
+    pointer: PRICE,
+    values: [985, 905],
+  }]);
+  assert.equal(indicators.project_irr[1], other.indicators.project_irr);
+});
