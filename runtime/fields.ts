@@ -20,7 +20,7 @@ export const workspaceId: z.ZodString = z.string().trim().toLowerCase().refine(
   "工作区名称限 64 个字符，只能含汉字、字母、数字和 _ . -，以汉字、字母或数字开头，且不能是 con、nul 等设备名",
 );
 
-export const cursor: z.ZodOptional<z.ZodString> = z.string().max(200).optional().describe("上一页返回的 next_cursor");
+export const cursor: z.ZodOptional<z.ZodString> = z.string().max(200).optional();
 
 /** A short name that ends up in tables and file names: one line, with no control characters. */
 export function label(maxLength = 100): z.ZodString {

@@ -3,8 +3,11 @@ import { isObject, type JsonObject } from "./json.ts";
 
 export type ObjectSchema = JsonObject & { type: "object" };
 
-/** JSON Schema in the subset that every known client accepts: no `$schema`, no `$ref`, no artificial bounds. */
-export function plainJsonSchema(schema: z.ZodType): JsonObject {
+/**
+ * JSON Schema in the subset that every known client accepts: no `$schema`, no `$ref`, no artificial bounds. A listing
+ * leaves out the lengths of text, which are generous and would only cost the agent tokens.
+ */
+export function plainJsonSchema(schema: z.ZodType, { textLengths = true } = {}): JsonObject {
   const { $schema: _, ...plain } = z.toJSONSchema(schema, {
     io: "input",
     reused: "inline",
@@ -15,6 +18,9 @@ export function plainJsonSchema(schema: z.ZodType): JsonObject {
         jsonSchema.additionalProperties = true;
       }
       delete jsonSchema.propertyNames;
+      if (textLengths) return;
+      delete jsonSchema.minLength;
+      delete jsonSchema.maxLength;
     },
   });
   return plain;

@@ -3,7 +3,6 @@ import * as z from "zod";
 import { label, workspaceId } from "./fields.ts";
 import type { JsonObject } from "./json.ts";
 import { type ObjectSchema, plainJsonSchema } from "./json_schema.ts";
-import { STATUSES } from "./outcome.ts";
 import { resourceTools } from "./resource_tools.ts";
 import type { ServerDeclaration, Tool } from "./tool.ts";
 import type { Kind } from "./workspace.ts";
@@ -26,10 +25,10 @@ export interface Mount {
   kinds: readonly Kind[];
 }
 
-const WORKSPACE = { workspace_id: workspaceId.optional().describe("工作区，默认 default") };
+const WORKSPACE = { workspace_id: workspaceId.optional().describe("默认 default") };
 const WRITER = {
-  actor: label().optional().describe("操作人"),
-  idempotency_key: z.string().min(1).max(200).optional().describe("同一键返回首次的答复"),
+  actor: label().optional(),
+  idempotency_key: z.string().min(1).max(200).optional(),
 };
 
 export function mount(servers: readonly ServerDeclaration[]): Mount {
@@ -52,9 +51,8 @@ export function mount(servers: readonly ServerDeclaration[]): Mount {
 // Open, because 1.x clients check refusals against it too.
 const OUTPUT_SCHEMA: ObjectSchema = {
   type: "object",
-  properties: { success: { type: "boolean" }, status: { type: "string", enum: STATUSES } },
+  properties: { success: { type: "boolean" }, status: { type: "string" } },
   required: ["success", "status"],
-  additionalProperties: true,
 };
 
 export interface ListedTool {
@@ -69,12 +67,12 @@ export function listed({ tool, input }: MountedTool): ListedTool {
   return {
     name: tool.name,
     description: tool.description,
-    inputSchema: plainJsonSchema(input) as ObjectSchema,
+    inputSchema: plainJsonSchema(input, { textLengths: false }) as ObjectSchema,
     outputSchema: OUTPUT_SCHEMA,
     annotations: {
       readOnlyHint: tool.effect === "reads",
-      destructiveHint: false,
-      idempotentHint: !tool.openWorld,
+      // These two mean nothing for a tool that only reads.
+      ...(tool.effect === "writes" && { destructiveHint: tool.removes ?? false, idempotentHint: !tool.openWorld }),
       openWorldHint: tool.openWorld ?? false,
     },
   };

@@ -1,17 +1,13 @@
 import type { JsonObject } from "./json.ts";
 
-export const STATUSES = [
-  "ok",
-  "accepted",
-  "empty",
-  "partial",
-  "missing_inputs",
-  "blocked",
-  "incomplete",
-  "failed",
-  "upstream_failure",
-] as const;
-export type Status = typeof STATUSES[number];
+export type Status =
+  | SuccessStatus
+  | "partial"
+  | "missing_inputs"
+  | "blocked"
+  | "incomplete"
+  | "failed"
+  | "upstream_failure";
 export type SuccessStatus = "ok" | "accepted" | "empty";
 
 export type EvidencePolicy =

@@ -34,6 +34,8 @@ interface Declaration<Shape extends z.ZodRawShape, Effect, C> {
   deepInput?: z.ZodRawShape;
   /** It reaches the network. */
   openWorld?: boolean;
+  /** It takes records away, as opposed to adding new ones. */
+  removes?: boolean;
   run(input: z.output<z.ZodObject<Shape>>, context: C): Outcome | Promise<Outcome>;
 }
 

@@ -21,11 +21,6 @@ export function hasRevenue({ verdict }: Run): boolean {
   return verdict.profitable !== null;
 }
 
-/** Its building cost is booked as units are sold, so one year's break-even point says nothing of recovering it. */
-export function sellsProperty(rows: RowIndex): boolean {
-  return rows.has("sold_property_cost");
-}
-
 /** The break-even point leaves subsidies out. */
 export function isSubsidised(rows: RowIndex): boolean {
   return material(rows, "subsidy") !== undefined;
@@ -203,9 +198,9 @@ function debtService(rows: RowIndex, run: Run): Chart | undefined {
   };
 }
 
-function breakEven(rows: RowIndex, run: Run): Chart | undefined {
-  const share = run.indicators.break_even_utilisation;
-  if (share === null || sellsProperty(rows)) return undefined;
+function breakEven(rows: RowIndex): Chart | undefined {
+  const share = valueOf(rowOf(rows, "break_even_share"));
+  if (share === null) return undefined;
   const [revenue, variable, taxes, fixed, year] = ["revenue", "variable_cost", "taxes", "fixed_cost", "year"]
     .map((key) => valueOf(rowOf(rows, `normal_${key}`))!);
   // The lines run on past full output if they only meet there.
@@ -219,7 +214,7 @@ function breakEven(rows: RowIndex, run: Run): Chart | undefined {
     key: "break_even",
     title: `盈亏平衡分析（第 ${year} 年）`,
     type: "scatter",
-    x: { title: "生产能力利用率", format: "percent" },
+    x: { title: "占该年业务量的比例", format: "percent" },
     y: MONEY,
     series: [
       line("营业收入", 0, revenue),

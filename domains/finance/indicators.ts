@@ -67,7 +67,10 @@ export function notesOn(indicators: Indicators, rows: RowIndex, spec: FinanceSpe
   const why = (key: string): string => {
     const formula = formulaOf(rowOf(rows, key), 0);
     if (Array.isArray(formula) && formula[0] === "irr") return whyNoIrr(rowOf(rows, formula[1][1]).values as number[]);
-    if (spec.revenue.length === 0 && /irr|payback_years|break_even/.test(key)) return "非经营性项目不计算";
+    if (spec.revenue.length === 0 && !/dscr|icr|loan_/.test(key)) return "非经营性项目不计算";
+    if (key === "break_even_utilisation" && rows.has("for_sale_share")) {
+      return "物业先建后售，成本不随销量变化，盈亏平衡点不适用；请看敏感性分析的临界点";
+    }
     return WHY_ABSENT[key] ?? "分母为 0";
   };
   return Object.fromEntries(

@@ -78,6 +78,7 @@ function onDebt({ rows, project, indicators, verdict }: Results): Warning[] {
 function onReturns({ rows, project, indicators }: Results): Warning[] {
   if (project.study.spec.revenue.length === 0) return [];
   const { project_irr: irr, payback_years: payback } = indicators;
+  const subsidised = valueOf(rowOf(rows, "subsidy"), valueOf(rowOf(rows, "normal_year"))!)! > VISIBLE;
   const relapses = seriesOf(rows, "project_flow_by_time_cumulative").filter(({ year, value }) =>
     payback !== null && year > payback && value < -VISIBLE
   );
@@ -87,6 +88,7 @@ function onReturns({ rows, project, indicators }: Results): Warning[] {
     irr !== null && irr > 1 && "项目财务内部收益率超过 100%，请核对投资、收入和成本的单位。",
     irr !== null && signChanges(rowOf(rows, "project_flow_by_time").values as number[]) > 1 &&
     "净现金流量多次变号；在 −99%～1000% 内只有一个内部收益率，宜结合净现值判断。",
+    indicators.break_even_utilisation !== null && subsidised && "盈亏平衡点未计补贴收入。",
     relapses.length > 0 && `回收期之后，${yearsText(relapses)}累计净现金流量再次为负。`,
   ];
 }

@@ -1,5 +1,5 @@
 // Steps as JavaScript, for work that repeats them many thousand times. Only numbers enter the generated text.
-import { overList } from "./evaluate.ts";
+import { overList, power } from "./evaluate.ts";
 import { Op, operandsOf, STEP, type Tape } from "./tape.ts";
 
 // V8 optimises many small functions far better than one large one.
@@ -10,7 +10,7 @@ const SOURCE: Record<number, (a: string, b: string, c: string) => string> = {
   [Op.subtract]: (a, b) => `${a}-${b}`,
   [Op.multiply]: (a, b) => `${a}*${b}`,
   [Op.divide]: (a, b) => `${a}/${b}`,
-  [Op.power]: (a, b) => `${a}**${b}`,
+  [Op.power]: (a, b) => `power(${a},${b})`,
   [Op.below]: (a, b) => `${a}<${b}?1:0`,
   [Op.atMost]: (a, b) => `${a}<=${b}?1:0`,
   [Op.equal]: (a, b) => `${a}===${b}?1:0`,
@@ -55,7 +55,7 @@ export function compile(
       const value = op < Op.total ? SOURCE[op](read(a), read(b), read(c)) : `overList(${op},v,lists[${a}],${read(b)})`;
       body += `const r${out}=${value};${stored.has(out) ? `v[${out}]=r${out};` : ""}`;
     }
-    functions.push(new Function("overList", "lists", `return v=>{${body}}`)(overList, tape.lists));
+    functions.push(new Function("overList", "power", "lists", `return v=>{${body}}`)(overList, power, tape.lists));
   }
   return (v) => {
     for (let index = 0; index < functions.length; index++) functions[index](v);

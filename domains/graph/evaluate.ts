@@ -46,7 +46,7 @@ function arithmetic(op: number, a: number, b: number, c: number): number {
     case Op.divide:
       return a / b;
     case Op.power:
-      return a ** b;
+      return power(a, b);
     case Op.below:
       return a < b ? 1 : 0;
     case Op.atMost:
@@ -64,6 +64,16 @@ function arithmetic(op: number, a: number, b: number, c: number): number {
     default:
       return Number.isNaN(a) ? 0 : 1;
   }
+}
+
+/** `**` differs in its last bit from one JavaScript engine to the next, and with it would a run's id. */
+export function power(base: number, exponent: number): number {
+  if (!Number.isInteger(exponent)) return Math.exp(exponent * Math.log(base));
+  let result = 1;
+  for (let left = Math.abs(exponent), square = base; left > 0; left = Math.floor(left / 2), square *= square) {
+    if (left % 2 === 1) result *= square;
+  }
+  return exponent < 0 ? 1 / result : result;
 }
 
 export function overList(op: number, v: Float64Array, list: Int32Array, rate: number): number {

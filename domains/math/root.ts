@@ -22,7 +22,7 @@ export function rootBetween(f: (x: number) => number, a: number, b: number, fa =
  */
 export function rootsIn(f: (x: number) => number, lower: number, upper: number, near: number, steps: number): number[] {
   const centre = Math.min(upper, Math.max(lower, near));
-  const half = Array.from({ length: steps / 2 }, (_, step) => ((step + 1) / (steps / 2)) ** 3);
+  const half = Array.from({ length: steps / 2 }, (_, step) => (step + 1) / (steps / 2)).map((x) => x * x * x);
   const grid = new Set([
     ...half.toReversed().map((share) => share === 1 ? lower : centre - (centre - lower) * share),
     centre,

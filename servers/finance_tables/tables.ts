@@ -5,7 +5,7 @@ import { markOf } from "../../domains/finance/run.ts";
 import { openPackage, renderPackage } from "../../domains/finance/tables/package.ts";
 import { fullTitle } from "../../domains/tables/layout.ts";
 import { type TableRow, withPeriods } from "../../domains/tables/render.ts";
-import { toCsv, toMarkdown } from "../../domains/tables/text_formats.ts";
+import { markdownRow, toCsv, toMarkdown } from "../../domains/tables/text_formats.ts";
 import { validateTables } from "../../domains/tables/validate.ts";
 import { cursor, objectId } from "../../runtime/fields.ts";
 import type { JsonObject } from "../../runtime/json.ts";
@@ -78,7 +78,8 @@ export const getTable = tool({
       throw invalidArgument("/years", `这张表只有第 ${span.from}～${span.to} 年`);
     }
     const table = wanted ? withPeriods(whole, (period) => wanted.includes(period)) : whole;
-    const { items, next_cursor } = page(table.rows.map(structured), cursor, { bytes: 14_000 });
+    const printed = table.rows.map((row) => format === "structured" ? structured(row) : markdownRow(row));
+    const { items, next_cursor } = page(printed, cursor, { bytes: 16_000 });
     const shown = { ...table, rows: table.rows.slice(offsetOf(cursor), offsetOf(cursor) + items.length) };
     const body = format === "structured"
       ? { unit: table.unit, columns: table.columns.map(({ label }) => label), rows: items, notes: table.notes }

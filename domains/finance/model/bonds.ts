@@ -41,7 +41,7 @@ export function declareBondCover(study: Study, project: Financed): BondCover | u
     labels: ["项目收入", "项目支出", "项目净收益"],
     span: life,
     inflows: withinLife([revenue.total, subsidies.total, profit.creditForDebt]),
-    outflows: withinLife([costs.operating, maintenance.expensed, levies.total, vat.charge, profit.incomeTax]),
+    outflows: withinLife([costs.operating, maintenance.spending, levies.total, vat.charge, profit.incomeTax]),
   });
   const from = study.option("bond_interest_scope") === "all" ? study.years.from : operating.from;
 

@@ -9,7 +9,7 @@ import {
   max,
   NONE,
   ratio,
-  type Ref,
+  Ref,
   sum,
   when,
 } from "../../graph/expr.ts";
@@ -79,14 +79,23 @@ export function declareBreakEven(study: Study, project: Financed, normalYear: Re
     ? breakEvenPriceShare(trading)
     : withTaxesRecomputed(study, project, normalYear, trading);
 
+  // Property is built before it is sold, so its cost does not fall with sales as the formula assumes.
+  const meaningful = (figure: Expr): Expr => revenue.lines.some(({ sale }) => sale) ? NONE : figure;
+  const ofYear = sheet.scalar(
+    "break_even_share",
+    "盈亏平衡点占达产年业务量",
+    () => meaningful(breakEvenShare(trading)),
+    RATE,
+  );
+  const load = commonLoad(study, project);
   const results = study.sheet("key-indicators");
   const utilisation = results.scalar(
     "break_even_utilisation",
-    "盈亏平衡点（生产能力利用率）",
-    () => breakEvenShare(trading),
+    load ? "盈亏平衡点（生产能力利用率）" : "盈亏平衡点（占达产年业务量）",
+    () => load ? when(exists(ofYear), ofYear.times(dot(normalYear, load)), NONE) : ofYear,
     RATE,
   );
-  const priceShare = results.scalar("break_even_price_share", "盈亏平衡价格占预测价格", () => share, RATE);
+  const priceShare = results.scalar("break_even_price_share", "盈亏平衡价格占预测价格", () => meaningful(share), RATE);
   const year = results.scalar("normal_year", "达产年（计算期第几年）", () => dot(normalYear, study.year), COUNT);
   const sold = revenue.streams.length === 1 && revenue.streams[0].sold;
   if (!sold) return { year, utilisation, priceShare };
@@ -98,7 +107,7 @@ export function declareBreakEven(study: Study, project: Financed, normalYear: Re
     output: results.scalar(
       "break_even_output",
       "盈亏平衡点（产销量）",
-      scaled(utilisation, sold.volume),
+      scaled(ofYear, sold.volume),
       sold.volume.unit,
     ),
     price: results.scalar(
@@ -108,6 +117,13 @@ export function declareBreakEven(study: Study, project: Financed, normalYear: Re
       sold.price.unit,
     ),
   };
+}
+
+/** The share of capacity in use, if one figure says it for every line. */
+function commonLoad(study: Study, { revenue: { lines } }: Financed): Ref | undefined {
+  const load = lines[0]?.activity;
+  if (!(load instanceof Ref) || load.unit !== RATE || lines.some(({ activity }) => activity !== load)) return undefined;
+  return study.sheet(SHEET).row("capacity_in_use", "生产能力利用率", study.operating, () => load, RATE);
 }
 
 /**

@@ -20,16 +20,14 @@ export interface Coverage {
   loanPayback: Ref | undefined;
 }
 
-export function declareCoverage(study: Study, { profit, debt, maintenance }: Financed): Coverage {
+export function declareCoverage(study: Study, { profit, debt }: Financed): Coverage {
   const sheet = study.sheet("debt-service");
   const { operating } = study;
-  const renewals = maintenance.capitalised && study.option("dscr_maintenance") === "deducted" &&
-    maintenance.capitalised;
   const funds = sheet.row(
     "funds_for_debt_service",
     "可用于还本付息的资金",
     operating,
-    () => profit.ebitda.minus(profit.incomeTax, renewals).plus(profit.creditForDebt),
+    () => profit.ebitda.minus(profit.incomeTax, profit.renewalsFirst).plus(profit.creditForDebt),
   );
   const due = sheet.row(
     "debt_service_due",

@@ -22,6 +22,8 @@ export interface Profit {
   fundsForPrincipal: Ref;
   /** The construction VAT credit used in the year, where it counts towards debt service. */
   creditForDebt: Ref | undefined;
+  /** Capitalised 维持运营投资, where it is paid before debt service. */
+  renewalsFirst: Ref | undefined;
 }
 
 export function declareProfit(study: Study, operations: Operations, { interestExpense }: Debt): Profit {
@@ -66,8 +68,16 @@ export function declareProfit(study: Study, operations: Operations, { interestEx
   const creditForDebt = study.option("debt_service_funds") === "plus_vat_credit" && !study.gross
     ? vat.worked?.creditUsed
     : undefined;
+  const renewalsFirst = maintenance.capitalised && study.option("dscr_maintenance") === "deducted"
+    ? maintenance.capitalised
+    : undefined;
   const fundsForPrincipal = study.sheet("debt-service")
-    .row("funds_for_principal", "可用于还本的资金", operating, () => net.plus(writtenOff, creditForDebt));
+    .row(
+      "funds_for_principal",
+      "可用于还本的资金",
+      operating,
+      () => net.plus(writtenOff, creditForDebt).minus(renewalsFirst),
+    );
   return {
     totalCost,
     variableCost,
@@ -82,6 +92,7 @@ export function declareProfit(study: Study, operations: Operations, { interestEx
     ebitda,
     fundsForPrincipal,
     creditForDebt,
+    renewalsFirst,
   };
 }
 

@@ -63,8 +63,9 @@ export function declareProfitability(
   const discountRate = fields.input("discount_rate", "基准收益率", RATE, { fallback: RATES.benchmark });
   const preTaxRate = fields.optional("discount_rate_pre_tax", "基准收益率（所得税前）", RATE);
   const equityRate = fields.optional("equity_discount_rate", "资本金最低可接受收益率", RATE);
+  // A project with no revenue has no return to speak of.
   const indicator = (table: string) => (key: string, label: string, formula: Expr, unit: Unit): Ref =>
-    study.sheet(table).scalar(key, label, () => formula, unit);
+    study.sheet(table).scalar(key, label, () => study.spec.revenue.length > 0 ? formula : NONE, unit);
   const [ofProject, ofEquity, ofProfit] = ["cashflow", "capital-cashflow", "key-indicators"].map(indicator);
 
   const invested = [investment.spending, workingCapital.invested];
@@ -132,7 +133,7 @@ export function declareProfitability(
 // 万元 per MWh is ten times 元 per kWh.
 const YUAN_PER_KWH = 10;
 
-/** The present value of investment, operating cost and taxes less the residual value, over that of the energy sold. */
+/** The present value of investment, operating cost and taxes less the residual value and the VAT recovered, over that of the energy sold. */
 function declareLcoe(
   study: Study,
   project: Financed,
@@ -140,7 +141,7 @@ function declareLcoe(
   byTime: Valuation["byTime"],
   rate: Ref,
 ): Ref | undefined {
-  const { revenue, investment, maintenance, costs, levies, assets } = project;
+  const { revenue, investment, maintenance, costs, levies, vat, assets } = project;
   const sheet = study.sheet("度电成本");
   const sold = revenue.lines.flatMap(({ energy }) => energy ?? []);
   if (sold.length === 0) return undefined;
@@ -150,11 +151,12 @@ function declareLcoe(
     "度电成本口径的净现金流量",
     study.years,
     () =>
-      sum([assets.beforeFinancing.residual]).minus(
+      sum([assets.beforeFinancing.residual, vat.refund, !study.gross && vat.worked?.creditUsed]).minus(
         investment.spending,
         maintenance.spending,
         costs.operating,
         levies.total,
+        vat.charge,
         flows.adjustedTax,
       ),
   );

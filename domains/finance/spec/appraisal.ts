@@ -51,7 +51,7 @@ export const evaluation = z.strictObject({
   discount_rate: rate.optional().describe("项目投资所得税后的基准收益率；不给则假定 0.08"),
   discount_rate_pre_tax: rate.optional().describe("所得税前的基准收益率，默认同上"),
   equity_discount_rate: rate.optional().describe("资本金的最低可接受收益率；给出后计算资本金财务净现值"),
-  normal_operating_year: years.optional().describe("作为达产年的运营年份，默认第一个满负荷的整年"),
+  normal_operating_year: years.optional().describe("作为达产年的运营年份，默认是业务量达到最高的第一个整年"),
   older_ratios: z.boolean().optional().describe("是否另算旧称的投资利润率和投资利税率"),
   minimum_capital_ratio: share.optional().describe("最低资本金比例，默认按 project.industry"),
   bond_coverage_threshold: z.number().min(1).max(10).optional().describe("专项债本息覆盖倍数的要求，默认 1.2"),

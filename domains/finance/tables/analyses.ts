@@ -6,8 +6,6 @@ import type { BondStress } from "../analysis/bond_stress.ts";
 import type { MonteCarlo } from "../analysis/monte_carlo.ts";
 import type { Sensitivity } from "../analysis/sensitivity.ts";
 
-const ARE_VALUES = "本表是数值，不是公式：修改输入参数后不会更新，须重新运行模型。";
-
 function figure(value: number | null | undefined, format: Format): Fixed {
   return { value: value ?? null, format };
 }
@@ -52,7 +50,6 @@ export function sensitivityTable({ indicator, base, steps, factors, critical_of 
       `分析指标：${indicator.label}${
         format === "money" ? "（万元）" : ""
       }。敏感度系数按最小的一档增幅计算；临界点是使${npv}为零的变化率。`,
-      ARE_VALUES,
     ],
   };
 }
@@ -68,7 +65,6 @@ export function bondStressTable(cases: readonly BondStress[]): TableLayout {
       label: income_change === 0 ? "基本方案" : `项目收入 ${signedPercent(income_change)}`,
       cells: [figure(bond_coverage, "decimal"), figure(funding_gap, "money")],
     }))),
-    notes: [ARE_VALUES],
   };
 }
 
@@ -107,7 +103,6 @@ export function monteCarloTable(
         formatNumber(probability_npv_not_negative, "percent")
       }（${sample_count} 个样本，随机数种子 ${seed}）。`,
       `${described.join("；")}。`,
-      ARE_VALUES,
     ],
   };
 }

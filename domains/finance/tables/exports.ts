@@ -4,7 +4,7 @@ import { utf8 } from "../../../runtime/json.ts";
 import type { Stored } from "../../../runtime/workspace.ts";
 import { indexRows } from "../../graph/model.ts";
 import { SCAN_AXIS, TIME_AXIS } from "../../schedules/returns.ts";
-import { fullTitle } from "../../tables/layout.ts";
+import { fullTitle, type TableLayout } from "../../tables/layout.ts";
 import { toCsv } from "../../tables/text_formats.ts";
 import { workings, type WorkingsSheet } from "../../xlsx/placement.ts";
 import { writeWorkbook, XLSX_TYPE } from "../../xlsx/workbook.ts";
@@ -24,10 +24,15 @@ const WORKINGS: WorkingsSheet[] = [
   { id: "irr-scan", title: "内部收益率求根底稿", axis: SCAN_AXIS, transposed: true },
 ];
 
+function labelledIfValues(table: TableLayout): TableLayout {
+  if (!table.lines.some(({ cells }) => cells?.some((cell) => cell && "value" in cell))) return table;
+  return { ...table, notes: [...table.notes ?? [], "本表是数值，不是公式：修改输入参数后不会更新，须重新运行模型。"] };
+}
+
 export async function workbookFile(tablesPackage: Package): Promise<NewFile> {
   const { run, layouts } = tablesPackage;
   const { model, project, indicators } = run.content;
-  const shown = layouts.toSpliced(1, 0, inputsTable(run.content));
+  const shown = layouts.map(labelledIfValues).toSpliced(1, 0, inputsTable(run.content));
   const tables = [
     ...shown.toSpliced(-1, 0, ...workings(model, indexRows(model), shown, WORKINGS)),
     lineageTable(tablesPackage),

@@ -1,4 +1,5 @@
 // A run with the analyses named beside it: what every table and export is made from.
+import { canonicalJson } from "../../../runtime/json.ts";
 import { invalidArgument } from "../../../runtime/outcome.ts";
 import type { Stored, WorkspaceReader } from "../../../runtime/workspace.ts";
 import { indexRows } from "../../graph/model.ts";
@@ -37,8 +38,10 @@ export async function openPackage(
       content.type === "sensitivity" ? sensitivityTable(content.result) : monteCarloTable(content.result)
     ),
   ].filter((table) => table !== undefined);
-  const distinct = valued.map((table, index) => {
-    const copy = valued.slice(0, index + 1).filter(({ id }) => id === table.id).length;
+  // A named sensitivity analysis may be the default one over again.
+  const unique = [...new Map(valued.map((table) => [canonicalJson(table), table])).values()];
+  const distinct = unique.map((table, index) => {
+    const copy = unique.slice(0, index + 1).filter(({ id }) => id === table.id).length;
     return copy === 1 ? table : { ...table, id: `${table.id}-${copy}`, title: `${table.title}（${copy}）` };
   });
   return { run, analyses, layouts: tables.toSpliced(-1, 0, ...distinct) };

@@ -9,7 +9,7 @@ import { fullTitle } from "../../tables/layout.ts";
 import { type Content, Markup, markup } from "../../tables/markup.ts";
 import { formatNumber } from "../../tables/numbers.ts";
 import tableStyle from "../../tables/table.css" with { type: "text" };
-import { chartsOf, hasRevenue, isSubsidised, sellsProperty } from "../charts.ts";
+import { chartsOf, hasRevenue, isSubsidised } from "../charts.ts";
 import { YEAR_AXIS } from "../model/study.ts";
 import { markOf, type Run } from "../run.ts";
 import { fileStem } from "./exports.ts";
@@ -91,8 +91,7 @@ const HEADLINES = {
 function headlines(run: Run): Markup {
   const rows = indexRows(run.model);
   const keys = [...hasRevenue(run) ? HEADLINES.trading : HEADLINES.withoutRevenue, ...HEADLINES.either];
-  const applies = (key: string): boolean => rows.has(key) && !(key === "break_even_utilisation" && sellsProperty(rows));
-  const cards = keys.filter(applies).map((key) => {
+  const cards = keys.filter((key) => rows.has(key)).map((key) => {
     const row = rowOf(rows, key);
     const value = valueOf(row);
     const caveat = key === "break_even_utilisation" && isSubsidised(rows) && "未计补贴收入";

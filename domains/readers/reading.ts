@@ -1,0 +1,79 @@
+// What every reader makes of a file: blocks of text, each with the locator that names it.
+
+export type FileType =
+  | "xlsx"
+  | "xlsm"
+  | "xls"
+  | "csv"
+  | "docx"
+  | "doc"
+  | "pdf"
+  | "ofd"
+  | "html"
+  | "markdown"
+  | "json"
+  | "text"
+  | "png"
+  | "jpeg";
+
+/** Where a block stands in a sheet or table. Rows and columns count from 1; a merged area is its top-left cell. */
+export interface CellPlace {
+  /** A sheet's name, a document table's number, or "" in a CSV. */
+  table: string;
+  row: number;
+  column: number;
+  rowSpan?: number;
+  columnSpan?: number;
+}
+
+export interface Block {
+  locator: string;
+  /** As a reader of the file sees it. */
+  text: string;
+  /** The headings that it stands under, outermost first. */
+  headings?: string[];
+  /** It is itself a heading, of this level from 1. */
+  headingLevel?: number;
+  cell?: CellPlace;
+  /** Of a workbook or CSV cell. A date is ISO text; null is a formula with no stored result. */
+  value?: number | string | boolean | null;
+  valueType?: "number" | "text" | "boolean" | "date" | "error" | "not_calculated";
+  numberFormat?: string;
+  formula?: string;
+  /** The heading of a CSV cell's column. */
+  header?: string;
+  /** Its text is from an OCR layer or lacks its Chinese, so its figures cannot be trusted. */
+  needsOcr?: boolean;
+}
+
+export interface Shortcoming {
+  reason: "needs_ocr" | "encrypted" | "encoding_invalid" | "csv_ragged_rows" | "parse_truncated" | "parse_failed";
+  /** In Chinese, naming the cause. */
+  message: string;
+  pages?: number[];
+}
+
+export interface Reading {
+  /** In reading order. */
+  blocks: Block[];
+  /** Why it is not the whole file; empty if it is. */
+  shortcomings: Shortcoming[];
+  /** Macros, external links and scripts, which are never run or followed. In Chinese. */
+  findings: string[];
+  title?: string;
+  encoding?: string;
+  pageCount?: number;
+  sheets?: { name: string; range: string; hidden: boolean }[];
+}
+
+export interface ReadOptions {
+  /** Overrides what is detected. */
+  encoding?: string;
+  delimiter?: string;
+  /** A reader stops at any of these, keeps what it has, and says `parse_truncated`. */
+  limits: { characters: number; cells: number; seconds: number };
+}
+
+export const DEFAULT_LIMITS: ReadOptions["limits"] = { characters: 2_000_000, cells: 200_000, seconds: 60 };
+
+export type Reader = (bytes: Uint8Array, options: ReadOptions) => Promise<Reading>;

@@ -1,0 +1,36 @@
+// Speed and memory, each beside a baseline measured in the same run. `deno task bench [GROUP...]`
+import { join } from "node:path";
+import { benchFinance } from "./bench/finance.ts";
+import { type Bench, launcher } from "./bench/harness.ts";
+import { benchMonteCarlo, benchScaling } from "./bench/analyses.ts";
+import { benchStart } from "./bench/start.ts";
+import { build, BuildError, ROOT } from "./build.ts";
+import { bundle } from "./bundle.ts";
+
+const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
+  "start": benchStart,
+  "finance": benchFinance,
+  "monte-carlo": benchMonteCarlo,
+  "scaling": benchScaling,
+};
+
+await build(async () => {
+  const chosen = Deno.args.length > 0 ? Deno.args : Object.keys(GROUPS);
+  const unknown = chosen.find((name) => !Object.hasOwn(GROUPS, name));
+  if (unknown) throw new BuildError(`No group ${unknown}. There are: ${Object.keys(GROUPS).join(", ")}.`);
+  if (Deno.build.os !== "linux") {
+    throw new BuildError("The benchmarks read CPU time and peak memory from /proc, so they need Linux.");
+  }
+
+  const scratch = await Deno.makeTempDir({ prefix: "lvke-bench-" });
+  try {
+    // The bundle is what a binary holds.
+    const start = launcher(await bundle(join(ROOT, "main.ts"), join(scratch, "product")), scratch);
+    for (const name of chosen) {
+      console.log(`\n${name}`);
+      await GROUPS[name]({ scratch, start });
+    }
+  } finally {
+    await Deno.remove(scratch, { recursive: true });
+  }
+});

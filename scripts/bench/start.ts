@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { jsonBytes } from "../../runtime/json.ts";
+import { SERVERS } from "../../servers/catalogue.ts";
+import { ROOT } from "../build.ts";
+import { bundle } from "../bundle.ts";
+import { against, type Bench, launcher, medians, report } from "./harness.ts";
+
+export async function benchStart({ scratch, start }: Bench): Promise<void> {
+  const empty = launcher(await bundle(join(ROOT, "scripts/bench/empty_server.ts"), join(scratch, "empty")), scratch);
+  const seen = new Map<string, string>();
+  const firstListing = (launch: Bench["start"], name: string) => async (): Promise<number> => {
+    const started = performance.now();
+    await using server = await launch(name);
+    const listing = await server.request("tools/list");
+    const elapsed = performance.now() - started;
+    seen.set(name, `${server.peakMegabytes().toFixed(0)} MB, listing of ${jsonBytes(listing)} bytes`);
+    return elapsed;
+  };
+  const names = Object.keys(SERVERS);
+  const [baseline, ...times] = await medians(
+    { rounds: 15, warmUp: 2 },
+    firstListing(empty, "empty"),
+    ...names.map((name) => firstListing(start, name)),
+  );
+  names.forEach((name, index) =>
+    report(`${name} to tools/list`, `${against(times[index], baseline, "an empty server")}; ${seen.get(name)}`)
+  );
+}
