@@ -10,9 +10,16 @@ export function canonicalJson(value: unknown): string {
 }
 
 function withSortedKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withSortedKeys);
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.keys(value).sort().map((key) => [key, withSortedKeys(value[key])]));
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return holdsObject(value) ? value.map(withSortedKeys) : value;
+  const sorted: JsonObject = Object.hasOwn(value, "__proto__") ? Object.create(null) : {};
+  for (const key of Object.keys(value).sort()) sorted[key] = withSortedKeys((value as JsonObject)[key]);
+  return sorted;
+}
+
+/** Most of a run is lists of numbers and formulas, which need no copy. */
+function holdsObject(list: unknown[]): boolean {
+  return list.some((item) => Array.isArray(item) ? holdsObject(item) : typeof item === "object" && item !== null);
 }
 
 const encoder = new TextEncoder();

@@ -76,10 +76,13 @@ export function power(base: number, exponent: number): number {
   return exponent < 0 ? 1 / result : result;
 }
 
+/** Room for a flow of each length, so that a simulation does not allocate one for every IRR. */
+const scratch: Float64Array[] = [];
+
 export function overList(op: number, v: Float64Array, list: Int32Array, rate: number): number {
   if (op === Op.irr) {
-    const flows: number[] = [];
-    for (let index = 0; index < list.length; index++) flows.push(v[list[index]]);
+    const flows = scratch[list.length] ??= new Float64Array(list.length);
+    for (let index = 0; index < list.length; index++) flows[index] = v[list[index]];
     const result = solveIrr(flows, MODEL_RATES);
     return result.kind === "unique" ? result.rate : NaN;
   }

@@ -118,5 +118,7 @@ export function extentOf(row: Row, [, , from, to]: Range, own: number): { from: 
 }
 
 export function periods({ from, to }: { from: number; to: number }): number[] {
-  return Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
+  const all: number[] = [];
+  for (let period = from; period <= to; period++) all.push(period);
+  return all;
 }

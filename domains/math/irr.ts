@@ -49,8 +49,11 @@ function withoutDust(all: ArrayLike<number>, allTimes: ArrayLike<number> | undef
   let first = 0, last = all.length - 1;
   while (first <= last && Math.abs(all[first]) <= DUST) first++;
   while (last > first && Math.abs(all[last]) <= DUST) last--;
-  const amounts: number[] = [];
-  for (let index = first; index <= last; index++) amounts.push(Math.abs(all[index]) <= DUST ? 0 : all[index]);
+  // Filled with a fraction so that V8 stores doubles from the start.
+  const amounts = new Array<number>(last - first + 1).fill(0.5);
+  for (let index = first; index <= last; index++) {
+    amounts[index - first] = Math.abs(all[index]) <= DUST ? 0 : all[index];
+  }
   return { amounts, times: allTimes && Array.from(allTimes).slice(first, last + 1) };
 }
 
