@@ -31,8 +31,8 @@ const WIDEST_LABEL = 44;
 const NARROWEST_FIGURE = 8;
 /** A table of up to this many lines is kept on one page. */
 const LINES_ON_A_PAGE = 62;
-/** In characters: a landscape A4 page at about 60%, below which figures cannot be read. */
-const WIDEST_PAGE = 235;
+/** In characters: a landscape A4 page at about half size, below which figures cannot be read. */
+const WIDEST_PAGE = 255;
 
 export function writeSheet(book: Workbook, content: SheetContent): void {
   const { table, caption } = content;
@@ -141,7 +141,7 @@ function frameOf({ transposed, subject, columns, rows }: Table): Frame {
   const fitting = (texts: string[], least: number, most = WIDEST_LABEL): number =>
     Math.min(most, texts.reduce((widest, text) => Math.max(widest, textWidth(text) + 2), least));
   // Beside the periods there is less room for words.
-  const widestText = columns.at(-1)?.period === undefined ? 70 : 30;
+  const widestText = columns.at(-1)?.period === undefined ? 70 : 40;
   const headings = columns.map(({ label, period }) => period === undefined ? label : label.replace(/(?<=年) /, "\n"));
   const own = columns.map((_, index) => {
     const texts = rows.map(({ cells, strong }) => cellText(cells[index]) + (strong ? " " : ""));

@@ -28,7 +28,7 @@ export function inputsTable({ model }: Run): TableLayout {
     cells: [
       textCell(unit.name.replace("%", "")),
       axis ? textCell("见各年") : { row: key },
-      textCell(input!.default ? "默认值，出处见“来源与口径”" : basisOf(input!)),
+      textCell(input!.default ? "默认值，见来源与口径" : basisOf(input!)),
       textCell(key),
     ],
   });
