@@ -13,6 +13,11 @@ export interface Config {
   actor: string | undefined;
   /** `formal` refuses unconfirmed specs and draft exports. */
   profile: "core" | "formal";
+  tavily: { key: string | undefined; baseUrl: string };
+  /** Pages on private addresses may be fetched. */
+  allowPrivateUrls: boolean;
+  /** Exact hosts that may have a private address, over HTTPS only. */
+  trustedHttpsHosts: string[];
 }
 
 export class ConfigError extends Error {}
@@ -29,6 +34,12 @@ export function readConfig(variable: (name: string) => string | undefined = (nam
     if (!match) throw new ConfigError(`LVKE_MCP_${name} 的值“${given}”无效，可选：${allowed.join("、")}。`);
     return match;
   };
+  const serviceUrl = (name: string, fallback: string): string => {
+    const given = setting(name) ?? fallback;
+    if (/^https?:\/\//i.test(given) && URL.canParse(given)) return given.replace(/\/+$/, "");
+    // The value is not repeated, since it may be a key set in the wrong variable.
+    throw new ConfigError(`LVKE_MCP_${name} 应是以 http:// 或 https:// 开头的地址。`);
+  };
 
   const dataDir = folder("DATA_DIR", "~/.lvke");
   return {
@@ -38,5 +49,11 @@ export function readConfig(variable: (name: string) => string | undefined = (nam
     logLevel: choice("LOG_LEVEL", LOG_LEVELS, "info"),
     actor: setting("ACTOR"),
     profile: choice("PROFILE", ["core", "formal"], "core"),
+    tavily: {
+      key: setting("TAVILY_API_KEY")?.replace(/^Bearer\b\s*/i, "") || undefined,
+      baseUrl: serviceUrl("TAVILY_BASE_URL", "https://api.tavily.com"),
+    },
+    allowPrivateUrls: ["1", "true"].includes(choice("ALLOW_PRIVATE_URLS", ["0", "1", "false", "true"], "0")),
+    trustedHttpsHosts: setting("TRUSTED_HTTPS_PRIVATE_IP_HOSTS")?.toLowerCase().match(/[^\s,;，；、]+/g) ?? [],
   };
 }

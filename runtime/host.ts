@@ -1,5 +1,6 @@
 import type { Config } from "./config.ts";
 import { type Log, stderrLog } from "./log.ts";
+import { type Network, systemNetwork } from "./network.ts";
 import { fileStore } from "./store/file_store.ts";
 import type { Store } from "./store/store.ts";
 import type { Channel } from "./tool.ts";
@@ -11,11 +12,19 @@ export interface Host {
   channel: Channel;
   store: Store;
   log: Log;
+  network: Network;
   now(): Date;
 }
 
 export function localHost(config: Config, channel: Channel): Host {
-  return { config, channel, store: fileStore(config.dataDir), log: stderrLog(config.logLevel), now: () => new Date() };
+  return {
+    config,
+    channel,
+    store: fileStore(config.dataDir),
+    log: stderrLog(config.logLevel),
+    network: systemNetwork,
+    now: () => new Date(),
+  };
 }
 
 export function openToRead({ store }: Host, workspaceId: string): WorkspaceReader {

@@ -73,6 +73,10 @@ export class Refusal extends Error {
   }
 }
 
+export function cancelled(): Refusal {
+  return new Refusal("cancelled", "调用已取消。", { status: "incomplete" });
+}
+
 export function invalidArguments(fieldErrors: readonly FieldError[]): Refusal {
   const message = fieldErrors.length === 1
     ? `参数有误：${fieldErrors[0].pointer} ${fieldErrors[0].message}`

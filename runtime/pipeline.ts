@@ -4,7 +4,7 @@ import { type Host, openToRead } from "./host.ts";
 import { once } from "./idempotency.ts";
 import { jsonBytes } from "./json.ts";
 import type { CommonArguments, Mount, MountedTool } from "./mount.ts";
-import { invalidArguments, type Outcome, Refusal, type Shortfall } from "./outcome.ts";
+import { cancelled, invalidArguments, type Outcome, Refusal, type Shortfall } from "./outcome.ts";
 import { MAX_REPLY_BYTES } from "./paging.ts";
 import type { Context } from "./tool.ts";
 import { parse } from "./validation.ts";
@@ -47,13 +47,14 @@ export async function callTool(
       config: host.config,
       channel: host.channel,
       actor,
+      network: host.network,
       now: host.now,
       signal,
       checkpoint: async (done, total) => {
         onProgress?.(done, total);
         // Only a timer lets the transport read the next message, which may be the cancellation.
         await new Promise((resolve) => setTimeout(resolve));
-        if (signal.aborted) throw new Refusal("cancelled", "调用已取消。", { status: "incomplete" });
+        if (signal.aborted) throw cancelled();
       },
     });
     if (tool.effect === "reads") return wrap(await tool.run(input, contextIn(openToRead(host, home))));

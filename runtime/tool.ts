@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Config } from "./config.ts";
+import type { Network } from "./network.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Kind, Workspace, WorkspaceReader } from "./workspace.ts";
 
@@ -16,6 +17,7 @@ export interface Context<W extends WorkspaceReader = WorkspaceReader> {
   config: Config;
   channel: Channel;
   actor: string | undefined;
+  network: Network;
   now(): Date;
   signal: AbortSignal;
   /** Long work awaits this between steps: it reports progress, lets other calls in, and throws once cancelled. */

@@ -1,0 +1,68 @@
+// Every way in which a tool reaches the network. It comes in through the host, so tests replace it.
+import { setTimeout as sleep } from "node:timers/promises";
+
+export interface PageRequest {
+  method: "GET" | "HEAD";
+  /** Gives the port and path, and the host for TLS and `Host`. Its host is never looked up. */
+  url: URL;
+  /** The IP address to connect to. */
+  address: string;
+}
+
+export interface PageResponse {
+  status: number;
+  /** By lower-case name. */
+  headers: ReadonlyMap<string, string>;
+  /** As sent, so perhaps compressed. It throws a `NetworkError` if it is cut short. */
+  body: AsyncIterable<Uint8Array>;
+  close(): void;
+}
+
+/** Whatever goes wrong on the way, an aborted signal included, is a `NetworkError`. */
+export interface Network {
+  /** The IP addresses of a name. */
+  resolve(host: string, signal: AbortSignal): Promise<string[]>;
+  /** One request for a URL that a caller chose, to an address that has been checked. It follows no redirect. */
+  connect(request: PageRequest, signal: AbortSignal): Promise<PageResponse>;
+  /** One request to a service that the operator configured. It follows no redirect, which would take the key along. */
+  provider(url: string, init: RequestInit): Promise<{ status: number; headers: Headers; text: string }>;
+  /** Ends early, and quietly, when the signal aborts. */
+  wait(seconds: number, signal: AbortSignal): Promise<void>;
+  /** Aborts after that long. */
+  timeout(seconds: number): AbortSignal;
+}
+
+export type NetworkFault = "unresolved" | "unreachable" | "tls" | "broken" | "timeout";
+
+/** It holds no URL and no cause, since either may hold a key. */
+export class NetworkError extends Error {
+  constructor(readonly fault: NetworkFault) {
+    super(fault);
+  }
+}
+
+/** One operation of the system, which may be unable to stop when the signal aborts. */
+export function networkStep<T>(fault: NetworkFault, operation: Promise<T>, signal?: AbortSignal | null): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const fail = (): void => reject(new NetworkError(signal?.aborted ? "timeout" : fault));
+    if (signal?.aborted) fail();
+    signal?.addEventListener("abort", fail);
+    operation.then(resolve, fail).finally(() => signal?.removeEventListener("abort", fail));
+  });
+}
+
+export const systemNetwork: Network = {
+  async resolve(host, signal) {
+    const { lookup } = await import("node:dns/promises");
+    return (await networkStep("unresolved", lookup(host, { all: true }), signal)).map(({ address }) => address);
+  },
+  connect: async (request, signal) => (await import("./pinned_http.ts")).pinnedRequest(request, signal),
+  async provider(url, init) {
+    const response = await networkStep("unreachable", fetch(url, { ...init, redirect: "manual" }), init.signal);
+    const { status, headers } = response;
+    return { status, headers, text: await networkStep("broken", response.text(), init.signal) };
+  },
+  // Its only rejection is the abort.
+  wait: (seconds, signal) => sleep(seconds * 1000, undefined, { signal }).catch(() => {}),
+  timeout: (seconds) => AbortSignal.timeout(Math.ceil(seconds * 1000)),
+};
