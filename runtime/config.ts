@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 
 export const LOG_LEVELS = ["debug", "info", "warning", "error"] as const;
 export type LogLevel = typeof LOG_LEVELS[number];
@@ -8,6 +8,8 @@ export interface Config {
   dataDir: string;
   tempDir: string;
   outputDir: string;
+  /** The folders that local files may be read from, if they are set. */
+  importRoots: string[] | undefined;
   logLevel: LogLevel;
   /** Who is recorded when a call names no actor. */
   actor: string | undefined;
@@ -26,8 +28,8 @@ export class ConfigError extends Error {}
 export function readConfig(variable: (name: string) => string | undefined = (name) => Deno.env.get(name)): Config {
   const setting = (name: string): string | undefined => variable(`LVKE_MCP_${name}`)?.trim() || undefined;
   // Client configuration files are not read by a shell, so nothing else would expand the tilde.
-  const folder = (name: string, fallback: string): string =>
-    resolve((setting(name) ?? fallback).replace(/^~(?=$|[\\/])/, () => homedir()));
+  const absolute = (path: string): string => resolve(path.trim().replace(/^~(?=$|[\\/])/, () => homedir()));
+  const folder = (name: string, fallback: string): string => absolute(setting(name) ?? fallback);
   const choice = <T extends string>(name: string, allowed: readonly T[], fallback: T): T => {
     const given = setting(name) ?? fallback;
     const match = allowed.find((value) => value === given.toLowerCase());
@@ -46,6 +48,7 @@ export function readConfig(variable: (name: string) => string | undefined = (nam
     dataDir,
     tempDir: folder("TEMP_DIR", join(dataDir, "tmp")),
     outputDir: folder("OUTPUT_DIR", join(dataDir, "deliverables")),
+    importRoots: setting("IMPORT_ROOTS")?.split(delimiter).filter((path) => path.trim()).map(absolute),
     logLevel: choice("LOG_LEVEL", LOG_LEVELS, "info"),
     actor: setting("ACTOR"),
     profile: choice("PROFILE", ["core", "formal"], "core"),
