@@ -14,7 +14,9 @@ export type FileType =
   | "json"
   | "text"
   | "png"
-  | "jpeg";
+  | "jpeg"
+  /** An XLSX or DOCX behind a password, which hides which of them it is. */
+  | "encrypted_office";
 
 /** Where a block stands in a sheet or table. Rows and columns count from 1; a merged area is its top-left cell. */
 export interface CellPlace {
@@ -34,12 +36,16 @@ export interface Block {
   headings?: string[];
   /** It is itself a heading, of this level from 1. */
   headingLevel?: number;
+  /** An entry of the table of contents, the title of a table or figure, or a footnote or endnote. */
+  role?: "contents" | "caption" | "note";
   cell?: CellPlace;
   /** Of a workbook or CSV cell. A date is ISO text; null is a formula with no stored result. */
   value?: number | string | boolean | null;
   valueType?: "number" | "text" | "boolean" | "date" | "error" | "not_calculated";
   numberFormat?: string;
   formula?: string;
+  /** Its formula reads another workbook, so its stored value cannot be checked. */
+  external?: boolean;
   /** The heading of a CSV cell's column. */
   header?: string;
   /** Its text is from an OCR layer or lacks its Chinese, so its figures cannot be trusted. */
@@ -63,6 +69,10 @@ export interface Reading {
   title?: string;
   encoding?: string;
   pageCount?: number;
+  /** Of a PDF or OFD, whose blocks are pages: the lines that are headings. `offset` is into the page's text. */
+  pageHeadings?: { locator: string; offset: number; text: string; level: number }[];
+  /** What an editor left in a Word file. Its text is read with the changes accepted. */
+  markup?: { trackedChanges: number; comments: number };
   sheets?: { name: string; range: string; hidden: boolean }[];
 }
 

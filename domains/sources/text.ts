@@ -1,0 +1,85 @@
+// A parse as it is stored: a small index, and the blocks in pieces, so that reading a page costs one piece.
+import { utf8 } from "../../runtime/json.ts";
+import type { WorkspaceReader } from "../../runtime/workspace.ts";
+import type { Block, FileType, Reading } from "../readers/reading.ts";
+import { storedBytes } from "./records.ts";
+
+export interface Heading {
+  locator: string;
+  level: number;
+  text: string;
+}
+
+export interface TextSummary extends Omit<Reading, "blocks"> {
+  type: FileType;
+  blockCount: number;
+  tableCount: number;
+  headings: Heading[];
+  preview: string;
+}
+
+export interface TextIndex extends TextSummary {
+  /** Blobs, each a JSON list of `BLOCKS_PER_PIECE` blocks but the last. */
+  pieces: string[];
+}
+
+export interface PackedText {
+  summary: TextSummary;
+  pieces: Uint8Array<ArrayBuffer>[];
+}
+
+const BLOCKS_PER_PIECE = 5_000;
+const PREVIEW_CHARACTERS = 200;
+const HEADING_CHARACTERS = 60;
+
+export function clipped(text: string, characters: number): string {
+  return text.length > characters ? `${text.slice(0, characters).replace(/\p{Cs}$/u, "")}…` : text;
+}
+
+export function packText({ blocks, ...reading }: Reading, type: FileType): PackedText {
+  const pieces: PackedText["pieces"] = [];
+  for (let start = 0; start < blocks.length; start += BLOCKS_PER_PIECE) {
+    pieces.push(utf8(JSON.stringify(blocks.slice(start, start + BLOCKS_PER_PIECE))));
+  }
+  const tables = new Set<string | undefined>();
+  const headings: Heading[] = [];
+  for (const { locator, headingLevel, text, cell } of blocks) {
+    if (locator.startsWith("table:")) tables.add(cell?.table);
+    if (headingLevel) headings.push({ locator, level: headingLevel, text: clipped(text, HEADING_CHARACTERS) });
+  }
+  const opening = blocks.slice(0, 40).map(({ text }) => text.slice(0, 2 * PREVIEW_CHARACTERS)).join(" ");
+  const preview = clipped(opening.replaceAll(/\s+/g, " ").trim(), PREVIEW_CHARACTERS);
+  return {
+    summary: { ...reading, type, blockCount: blocks.length, tableCount: tables.size, headings, preview },
+    pieces,
+  };
+}
+
+/** `count` blocks from position `from`, or as many as there are. */
+export async function blocksOf(
+  workspace: WorkspaceReader,
+  { pieces }: TextIndex,
+  from = 0,
+  count = Infinity,
+): Promise<Block[]> {
+  const first = Math.floor(from / BLOCKS_PER_PIECE);
+  const blocks: Block[][] = [];
+  for (const hash of pieces.slice(first, Math.ceil((from + count) / BLOCKS_PER_PIECE))) {
+    blocks.push(JSON.parse(new TextDecoder().decode(await storedBytes(workspace, hash))));
+  }
+  const start = from - first * BLOCKS_PER_PIECE;
+  return blocks.flat().slice(start, start + count);
+}
+
+/** The position of the block with exactly this locator. Only the piece that holds it is parsed. */
+export async function positionOf(
+  workspace: WorkspaceReader,
+  { pieces }: TextIndex,
+  locator: string,
+): Promise<number | undefined> {
+  for (const [piece, hash] of pieces.entries()) {
+    const json = new TextDecoder().decode(await storedBytes(workspace, hash));
+    if (!json.includes(`"locator":${JSON.stringify(locator)}`)) continue;
+    return piece * BLOCKS_PER_PIECE + (JSON.parse(json) as Block[]).findIndex((block) => block.locator === locator);
+  }
+}
