@@ -10,17 +10,22 @@ const DECODERS: Record<string, string> = {
   "utf-16-be": "utf-16be",
 };
 
-/** Text from a file in whatever encoding it was saved, with the name of that encoding. */
-export async function decodeText(bytes: Uint8Array): Promise<{ text: string; encoding: string }> {
+async function detectEncoding(bytes: Uint8Array): Promise<string | undefined> {
   const { chardet } = await import("jschardet");
   // Left to itself the detector warns on the console, in English, when nothing matches.
   const options = { includeEncodings: Object.keys(DECODERS), noMatchEncoding: "utf-8" };
   const detected = chardet.detect(bytes, options).encoding?.toLowerCase() ?? "";
   // The detector calls both byte orders "utf-16" when they carry a mark.
-  const encoding = DECODERS[detected === "utf-16" && bytes[0] === 0xfe ? "utf-16-be" : detected];
+  return DECODERS[detected === "utf-16" && bytes[0] === 0xfe ? "utf-16-be" : detected];
+}
+
+/** Text from a file in the `given` encoding, or else whichever it was saved in, with the name of that encoding. */
+export async function decodeText(bytes: Uint8Array, given?: string): Promise<{ text: string; encoding: string }> {
+  const encoding = given ?? await detectEncoding(bytes);
   try {
     return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes), encoding: encoding ?? "utf-8" };
   } catch {
+    if (given) throw new Refusal("encoding_invalid", `文件不能按 ${given} 编码读取，请换一种编码或另存为 UTF-8。`);
     throw new Refusal("encoding_invalid", "文件不是 UTF-8、GBK 或 UTF-16 编码的文本，请另存为 UTF-8 后再试。");
   }
 }
