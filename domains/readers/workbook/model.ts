@@ -1,0 +1,78 @@
+// A workbook as it was saved, in plain data. Nothing here recalculates.
+import type { Block } from "../reading.ts";
+import type { Area, Position } from "./address.ts";
+
+export interface Cell extends Position {
+  type: NonNullable<Block["valueType"]>;
+  /** A date is ISO text, an error its name, and a formula with no stored result null. */
+  value: number | string | boolean | null;
+  /** As the sheet shows it. */
+  text: string;
+  /** The number behind a date. */
+  serial?: number;
+  /** Absent for General. */
+  numberFormat?: string;
+  /** Without its `=`. */
+  formula?: string;
+  /** It lies under a merged area: no reader sees it, though a formula still can. */
+  covered?: boolean;
+}
+
+export interface Sheet {
+  name: string;
+  hidden: boolean;
+  /** Those with a value or a formula, row by row. */
+  cells: Cell[];
+  merges: Area[];
+  /** Worked out from the cells; absent if there are none. */
+  used?: Area;
+  /** Its part of the file is missing or broken, so having no cells does not mean that it is empty. */
+  damaged?: boolean;
+}
+
+export interface DefinedName {
+  name: string;
+  formula: string;
+  /** The one sheet on which it is defined, if not on all. */
+  sheet?: string;
+}
+
+export interface Workbook {
+  sheets: Sheet[];
+  names: DefinedName[];
+  hasMacros: boolean;
+  /** `unmarked`: formulas, as read from XLS, show another workbook's sheet as if it were one of this workbook's. */
+  externalLinks?: "marked" | "unmarked";
+}
+
+/** As formulas do, without regard to case. */
+export function findSheet({ sheets }: Workbook, name: string): Sheet | undefined {
+  return sheets.find((sheet) => sheet.name === name) ??
+    sheets.find((sheet) => sheet.name.toLowerCase() === name.toLowerCase());
+}
+
+function indexFrom(cells: readonly Cell[], row: number, column: number): number {
+  let [low, high] = [0, cells.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const cell = cells[middle];
+    if (cell.row < row || (cell.row === row && cell.column < column)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function cellAt({ cells }: Sheet, { row, column }: Position): Cell | undefined {
+  const cell: Cell | undefined = cells[indexFrom(cells, row, column)];
+  return cell?.row === row && cell.column === column ? cell : undefined;
+}
+
+/** Its cost follows the cells that exist, not the size of the area. */
+export function* cellsIn({ cells }: Pick<Sheet, "cells">, { top, left, bottom, right }: Area): Generator<Cell> {
+  for (let index = indexFrom(cells, top, left); index < cells.length && cells[index].row <= bottom;) {
+    const { row, column } = cells[index];
+    if (column < left) index = indexFrom(cells, row, left);
+    else if (column > right) index = indexFrom(cells, row + 1, left);
+    else yield cells[index++];
+  }
+}

@@ -1,0 +1,137 @@
+// Bytes of an XLSX, XLSM or XLS to a workbook. It loads the library, so others import it on first use.
+import { Buffer } from "node:buffer";
+import * as XLSX from "@e965/xlsx";
+import { Refusal } from "../../../runtime/outcome.ts";
+import { addressOf, type Area, type Position, upright } from "./address.ts";
+import { FormulaReader } from "./formula.ts";
+import { type Cell, cellsIn, type Sheet, type Workbook } from "./model.ts";
+import { isCutShort, type Parts, repairsIn, type SheetRepairs, sheetSources, xlsLinksOut } from "./parts.ts";
+import { BUILT_IN_FORMATS, contentOf, NOT_CALCULATED } from "./values.ts";
+
+/** With what the library returns but does not declare. */
+type Parsed = XLSX.WorkBook & {
+  files?: Parts;
+  cfb?: { FullPaths: string[]; FileIndex: Parts[string][] };
+  Workbook?: { CalcPr?: { fullCalcOnLoad?: string | boolean }; Sheets?: { id?: string }[] };
+};
+
+/** Refuses with `encrypted` or `parse_failed`. The caller has checked the type and the container. */
+export async function openWorkbook(bytes: Uint8Array): Promise<Workbook> {
+  const parsed = await parse(bytes);
+  const { SheetNames: names, Workbook: about, files, cfb } = parsed;
+  const parts = files ?? Object.fromEntries(cfb?.FullPaths.map((path, index) => [path, cfb.FileIndex[index]]) ?? []);
+  const sourceOf = sheetSources(parts);
+  const formulas = new FormulaReader(names);
+
+  const sheets = names.map((name, index): Sheet => {
+    const source: XLSX.WorkSheet | undefined = parsed.Sheets[name];
+    const { Hidden, id = "" } = about?.Sheets?.[index] ?? {};
+    const xml = sourceOf(id);
+    const empty = { name, hidden: Boolean(Hidden), cells: [], merges: [] };
+    if (source?.["!type"] === "chart") return empty;
+    if (!source || (xml !== undefined && isCutShort(xml))) return { ...empty, damaged: true };
+    const cells = cellsOf(source, repairsIn(xml ?? ""), formulas, Boolean(about?.WBProps?.date1904));
+    return { ...empty, cells, used: extentOf(cells), merges: merged(source, cells) };
+  });
+  if (["1", "true"].includes(String(about?.CalcPr?.fullCalcOnLoad))) forgetPlaceholders(sheets);
+
+  const paths = Object.keys(parts);
+  return {
+    sheets,
+    names: (about?.Names ?? []).map(({ Name, Ref, Sheet }) => ({
+      name: Name,
+      formula: Ref ?? "",
+      sheet: Sheet === undefined ? undefined : names[Sheet],
+    })),
+    hasMacros: paths.some((path) => /vbaProject\.bin$|_VBA_PROJECT|macrosheets\//i.test(path)),
+    externalLinks: paths.some((path) => /externalLinks\/[^/]+$/i.test(path))
+      ? "marked"
+      : xlsLinksOut(parts)
+      ? "unmarked"
+      : undefined,
+  };
+}
+
+async function parse(bytes: Uint8Array): Promise<Parsed> {
+  const isZip = bytes[0] === 0x50;
+  // Excel 95 files, which accounting programs still write, hold their Chinese in a code page.
+  if (!isZip) XLSX.set_cptable(await import("@e965/xlsx/dist/cpexcel.full.mjs"));
+  let patched: object | undefined;
+  const options: XLSX.ParsingOptions = {
+    type: "buffer",
+    dense: true,
+    sheetStubs: true,
+    bookFiles: true,
+    cellHTML: false,
+    // The library resets its formats as it starts and never tells a cell's format number. It reads this option just
+    // before it looks a format up, which is the one moment at which the Chinese ones can be added.
+    get cellNF(): boolean {
+      const table = XLSX.SSF.get_table();
+      if (table !== patched) patched = Object.assign(table, BUILT_IN_FORMATS);
+      return true;
+    },
+  };
+  try {
+    // A copy, since the library writes on the buffer that it is given.
+    const parsed = XLSX.read(Buffer.from(bytes), options);
+    // It reads whatever it does not know as lines of text.
+    if (parsed.SheetNames.length > 0 && (isZip || parsed.Workbook)) return parsed;
+  } catch (error) {
+    if (/password|encrypt/i.test(String(error))) {
+      throw new Refusal("encrypted", "工作簿设有打开密码，请在 Excel 或 WPS 中取消密码、另存后再试。");
+    }
+  }
+  throw new Refusal("parse_failed", "工作簿已损坏或不完整，无法读取；请用 Excel 或 WPS 打开、另存后再试。");
+}
+
+function cellsOf(source: XLSX.WorkSheet, repairs: SheetRepairs, formulas: FormulaReader, date1904: boolean): Cell[] {
+  const rows: XLSX.CellObject[][] = source["!data"] ?? [];
+  const fillers = new Map<Position, ReturnType<FormulaReader["filler"]>>();
+  const filledFrom = (master: Position, { row, column }: Position): string => {
+    if (!fillers.has(master)) fillers.set(master, formulas.filler(rows[master.row - 1]?.[master.column - 1]?.f ?? ""));
+    return fillers.get(master)!(row - master.row, column - master.column);
+  };
+  const needsRepair = repairs.sharedFrom.size + repairs.withoutResult.size > 0;
+  const arrayFormulas = new Map<string, string>();
+
+  const cells: Cell[] = [];
+  rows.forEach((line, rowIndex) =>
+    line.forEach((given, columnIndex) => {
+      const position = { row: rowIndex + 1, column: columnIndex + 1 };
+      const address = needsRepair ? addressOf(position) : "";
+      const master = repairs.sharedFrom.get(address);
+      if (given.F && given.f) arrayFormulas.set(given.F, given.f);
+      const formula = master ? filledFrom(master, position) : given.f ?? (given.F && arrayFormulas.get(given.F));
+      const content = repairs.withoutResult.has(address) ? undefined : contentOf(given, date1904);
+      const { row, column } = position;
+      if (formula) cells.push({ row, column, ...content ?? NOT_CALCULATED, formula });
+      else if (content && content.value !== "") cells.push({ row, column, ...content });
+    })
+  );
+  return cells;
+}
+
+function extentOf(cells: readonly Cell[]): Area | undefined {
+  if (cells.length === 0) return undefined;
+  let [left, right] = [Infinity, 0];
+  for (const { column } of cells) [left, right] = [Math.min(left, column), Math.max(right, column)];
+  return { top: cells[0].row, left, bottom: cells.at(-1)!.row, right };
+}
+
+/** Also marks the cells that the areas cover. */
+function merged(source: XLSX.WorkSheet, cells: Cell[]): Area[] {
+  return (source["!merges"] ?? []).map(({ s, e }) => {
+    const area = upright({ top: s.r + 1, left: s.c + 1, bottom: e.r + 1, right: e.c + 1 });
+    for (const cell of cellsIn({ cells }, area)) {
+      if (cell.row !== area.top || cell.column !== area.left) cell.covered = true;
+    }
+    return area;
+  });
+}
+
+/** Programs that cannot calculate, XlsxWriter above all, store 0 for every formula and ask for a recalculation. */
+function forgetPlaceholders(sheets: readonly Sheet[]): void {
+  const formulas = sheets.flatMap(({ cells }) => cells.filter(({ formula }) => formula));
+  if (formulas.some(({ value, serial }) => (serial ?? value) !== 0)) return;
+  for (const cell of formulas) Object.assign(cell, NOT_CALCULATED, { serial: undefined });
+}
