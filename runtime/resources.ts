@@ -41,10 +41,13 @@ export async function objectAt(workspace: WorkspaceReader, { id, kind }: Address
   throw new Refusal("not_found", `没有这个地址；${id} 的地址是 ${objectUri(workspace.id, object)}。`);
 }
 
-export function fileOf({ id, content }: Stored, name: string): StoredFile {
-  const files = isObject(content) && Array.isArray(content.files) ? (content as unknown as WithFiles).files : [];
-  const file = files.find((file) => file.name === name);
-  if (!file) throw new Refusal("not_found", `${id} 中没有这个文件。`);
+export function filesOf({ content }: Stored): StoredFile[] {
+  return isObject(content) && Array.isArray(content.files) ? (content as unknown as WithFiles).files : [];
+}
+
+export function fileOf(object: Stored, name: string): StoredFile {
+  const file = filesOf(object).find((file) => file.name === name);
+  if (!file) throw new Refusal("not_found", `${object.id} 中没有这个文件。`);
   return file;
 }
 
