@@ -10,6 +10,8 @@ export interface Config {
   outputDir: string;
   /** The folders that local files may be read from, if they are set. */
   importRoots: string[] | undefined;
+  /** How long one file may be parsed. */
+  parseSeconds: number;
   logLevel: LogLevel;
   /** Who is recorded when a call names no actor. */
   actor: string | undefined;
@@ -43,12 +45,18 @@ export function readConfig(variable: (name: string) => string | undefined = (nam
     throw new ConfigError(`LVKE_MCP_${name} 应是以 http:// 或 https:// 开头的地址。`);
   };
 
+  const parseSeconds = Number(setting("PARSE_SECONDS") ?? 60);
+  if (!(parseSeconds > 0 && parseSeconds <= 3600)) {
+    throw new ConfigError("LVKE_MCP_PARSE_SECONDS 应为不超过 3600 的正数。");
+  }
+
   const dataDir = folder("DATA_DIR", "~/.lvke");
   return {
     dataDir,
     tempDir: folder("TEMP_DIR", join(dataDir, "tmp")),
     outputDir: folder("OUTPUT_DIR", join(dataDir, "deliverables")),
     importRoots: setting("IMPORT_ROOTS")?.split(delimiter).filter((path) => path.trim()).map(absolute),
+    parseSeconds,
     logLevel: choice("LOG_LEVEL", LOG_LEVELS, "info"),
     actor: setting("ACTOR"),
     profile: choice("PROFILE", ["core", "formal"], "core"),
