@@ -11,7 +11,14 @@ export function plainJsonSchema(schema: z.ZodType, { textLengths = true } = {}):
   const { $schema: _, ...plain } = z.toJSONSchema(schema, {
     io: "input",
     reused: "inline",
-    override: ({ jsonSchema }) => {
+    override: ({ jsonSchema, zodSchema }) => {
+      if (zodSchema instanceof z.ZodObject) {
+        // The library takes any field that is preprocessed, such as a rate, for optional.
+        const required = Object.keys(zodSchema.shape).filter((key) =>
+          !zodSchema.shape[key].safeParse(undefined).success
+        );
+        if (required.length > 0) jsonSchema.required = required;
+      }
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
       if (isObject(jsonSchema.additionalProperties) && Object.keys(jsonSchema.additionalProperties).length === 0) {

@@ -1,6 +1,5 @@
 // The headline figures of a run, why any is missing, and what they say against the benchmarks.
-import { RATES } from "../facts/finance.ts";
-import { formulaOf, periods, type RowIndex, rowOf, valueOf } from "../graph/model.ts";
+import { formulaOf, type RowIndex, rowOf, valueOf } from "../graph/model.ts";
 import { DUST, MODEL_RATES, solveIrr } from "../math/irr.ts";
 import { formatNumber } from "../tables/numbers.ts";
 import type { FinanceSpec } from "./spec/spec.ts";
@@ -104,25 +103,19 @@ export interface Verdict {
   economically_sound?: boolean;
 }
 
-export function verdictOn(indicators: Indicators, rows: RowIndex, spec: FinanceSpec): Verdict {
-  const { project_npv, min_dscr, min_icr, bond_coverage, combined_coverage, enpv } = indicators;
-  const valuesOf = (key: string): number[] => (rows.get(key)?.values ?? []) as number[];
-  const yearOfLeast = (key: string, least: number | null): number | undefined => {
-    const row = rowOf(rows, key);
-    return least === null ? undefined : periods(row).find((year) => valueOf(row, year) === least);
-  };
-  const threshold = spec.evaluation?.bond_coverage_threshold ?? RATES.bondCoverage.value;
-  const cleared = valuesOf("term_debt").at(-1)! <= DUST;
+export function verdictOn(indicators: Indicators, rows: RowIndex): Verdict {
+  const { bond_coverage, combined_coverage, enpv } = indicators;
+  const figure = (key: string): number | null => valueOf(rowOf(rows, key));
+  const answer = (key: string): boolean | null => figure(key) === null ? null : figure(key) === 1;
   return {
-    benchmark_rate: valuesOf("/evaluation/discount_rate")[0],
-    profitable: spec.revenue.length === 0 ? null : project_npv! >= -DUST,
-    services_debt: min_dscr === null ? null : min_dscr >= 1 - DUST && (min_icr ?? 1) >= 1 - DUST && cleared,
-    sustainable: valuesOf("cumulative_surplus").every((cash) => cash >= -1e-6) &&
-      valuesOf("short_term_draws").every((draw) => draw === 0),
-    min_dscr_year: yearOfLeast("dscr", min_dscr),
-    min_icr_year: yearOfLeast("icr", min_icr),
+    benchmark_rate: figure("/evaluation/discount_rate")!,
+    profitable: answer("is_profitable"),
+    services_debt: answer("services_debt"),
+    sustainable: answer("is_sustainable")!,
+    min_dscr_year: figure("min_dscr_year") ?? undefined,
+    min_icr_year: figure("min_icr_year") ?? undefined,
     bond_covered: typeof bond_coverage === "number"
-      ? Math.min(bond_coverage, combined_coverage ?? Infinity) >= threshold
+      ? Math.min(bond_coverage, combined_coverage ?? Infinity) >= figure("/evaluation/bond_coverage_threshold")!
       : undefined,
     economically_sound: typeof enpv === "number" ? enpv >= -DUST : undefined,
   };

@@ -44,6 +44,11 @@ export function doubtsAbout(spec: FinanceSpec, rows: RowIndex): string[] {
     return found.length > 0 ? [`请核对 ${some(found.map(({ key }) => key))}：${why}。`] : [];
   });
 
+  const assumed = inputs.filter(({ key, input }) => input!.default && /^\/revenue\/\d+\/vat_rate$/.test(key));
+  if (assumed.length > 0) {
+    doubts.push(`${some(assumed.map(({ key }) => key))} 未给出，按收入模型取了法定税率，请核对业务性质。`);
+  }
+
   const peak = (key: string): number => Math.max(...rows.get(key)!.values as number[]);
   const [revenue, investment] = [peak("revenue"), peak("construction_investment")];
   if (revenue > 0 && (revenue > 50 * investment || revenue < investment / 500)) {

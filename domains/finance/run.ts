@@ -55,7 +55,7 @@ export function runSpec(spec: FinanceSpec, evidence_policy: EvidencePolicy = "co
 
   const { options, constraints } = project.study;
   const indicators = indicatorsOf(rows);
-  const verdict = verdictOn(indicators, rows, spec);
+  const verdict = verdictOn(indicators, rows);
   return {
     ok: true,
     value: {

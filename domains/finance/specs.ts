@@ -74,6 +74,15 @@ export function saveCandidate(
   return workspace.put(SPECS, { spec, status: "candidate", origin }, { previous: base?.id });
 }
 
+/** Whether the spec is the current one, its candidate, or a descendant of either. */
+async function leadsTo(workspace: Workspace, spec: Stored<SpecRecord>, current: string): Promise<boolean> {
+  const { previous: confirmedFrom } = await workspace.get(SPECS, current);
+  for (let id: string | undefined = spec.id; id !== undefined; id = (await workspace.get(SPECS, id)).previous) {
+    if (id === current || id === confirmedFrom) return true;
+  }
+  return false;
+}
+
 /** Supersedes the confirmed spec of the same origin, if there is one, and with it all that rests on that. */
 export async function confirm(
   workspace: Workspace,
@@ -81,6 +90,17 @@ export async function confirm(
   note: string | undefined,
 ): Promise<{ confirmed: Stored<SpecRecord>; superseded: string | undefined }> {
   const origin = candidate.content.origin ?? candidate.id;
+  const current = await workspace.current(origin);
+  if (current && !await leadsTo(workspace, candidate, current)) {
+    throw new Refusal("spec_superseded", `${candidate.id} 不是由现行的 ${current} 修改而来，确认它会丢掉其后的改动。`, {
+      next: [{
+        tool: "finance_prepare_spec",
+        arguments: { base_spec_id: current },
+        required_inputs: ["patch"],
+        reason: "在现行版本上修改",
+      }],
+    });
+  }
   const confirmed = candidate.content.status === "confirmed" ? candidate : await workspace.put(
     SPECS,
     { ...candidate.content, status: "confirmed", origin },

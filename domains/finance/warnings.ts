@@ -33,10 +33,14 @@ function seriesOf(rows: RowIndex, key: string): { year: number; value: number }[
   return row ? periods(row).map((year) => ({ year, value: valueOf(row, year) ?? NaN })) : [];
 }
 
-function yearsText(entries: { year: number }[]): string {
-  const years = entries.map(({ year }) => year);
-  const isRun = years.length > 2 && years.at(-1)! - years[0] === years.length - 1;
-  return `第 ${isRun ? `${years[0]}～${years.at(-1)}` : years.join("、")} 年`;
+/** With the calendar year, since a spec counts some years from the start of operation. */
+function yearsText({ study }: Project, entries: { year: number }[]): string {
+  const isRun = entries.length > 2 && entries.at(-1)!.year - entries[0].year === entries.length - 1;
+  const listed = (offset: number): string => {
+    const years = entries.map(({ year }) => year + offset);
+    return isRun ? `${years[0]}～${years.at(-1)}` : years.join("、");
+  };
+  return `第 ${listed(0)} 年（${listed(study.spec.project.start_year - 1)}）`;
 }
 
 function onCash({ rows, project }: Results): Warning[] {
@@ -46,10 +50,12 @@ function onCash({ rows, project }: Results): Warning[] {
   const credit = seriesOf(rows, "vat_credit").at(-1)!.value;
   return [
     bridged.length > 0 &&
-    `${yearsText(bridged)}资金不足，须借短期借款，最高 ${money(Math.max(...bridged.map(({ value }) => value)))}。`,
+    `${yearsText(project, bridged)}资金不足，须借短期借款，最高 ${
+      money(Math.max(...bridged.map(({ value }) => value)))
+    }。`,
     unpaid && `期末仍有短期借款 ${money(unpaid.value)}，未计入资本金现金流量。`,
     short.length > 0 &&
-    `${yearsText(short)}累计盈余资金为负，最大缺口 ${money(-Math.min(...short.map(({ value }) => value)))}。`,
+    `${yearsText(project, short)}累计盈余资金为负，最大缺口 ${money(-Math.min(...short.map(({ value }) => value)))}。`,
     credit > VISIBLE && `期末仍有留抵税额 ${money(credit)}，未计回收。`,
   ];
 }
@@ -61,27 +67,45 @@ function onDebt({ rows, project, indicators, verdict }: Results): Warning[] {
   const minimum = valueOf(floor)!;
   const basis = floor.input!.default ? `，见${floor.input!.default}` : "";
   const usual = RATES.usualDscr.value;
+  const cover = (name: string, ratio: number, year: number): string =>
+    `${yearsText(project, [{ year }])}${name}为 ${ratio.toFixed(3)}`;
+  const renewals = project.profit.renewalsFirst && rowOf(rows, project.profit.renewalsFirst.key);
+  const renewedIn = (year = -1): boolean => renewals !== undefined && valueOf(renewals, year)! > VISIBLE;
+  const otherYears = seriesOf(rows, "dscr").filter(({ year, value }) => !renewedIn(year) && !Number.isNaN(value)).map((
+    { value },
+  ) => value);
   return [
     left > VISIBLE && `还款安排有误：期末仍有建设投资借款 ${money(left)} 未还清，已从最后一年的资本金现金流量中扣除。`,
     dscr !== null && dscr < usual - DUST &&
-    `第 ${verdict.min_dscr_year} 年偿债备付率为 ${formatNumber(dscr, "decimal")}，低于${
-      dscr < 1 - DUST ? " 1" : `通行要求的 ${usual}`
-    }。`,
-    icr !== null && icr < 1 - DUST &&
-    `第 ${verdict.min_icr_year} 年利息备付率为 ${formatNumber(icr, "decimal")}，低于 1。`,
+    `${cover("偿债备付率", dscr, verdict.min_dscr_year!)}，低于${dscr < 1 - DUST ? " 1" : `通行要求的 ${usual}`}。`,
+    renewedIn(verdict.min_dscr_year) && otherYears.length > 0 &&
+    `最低偿债备付率出现在更新设备的年份，已扣除当年的维持运营投资；其余年份最低为 ${
+        Math.min(...otherYears).toFixed(3)
+      }。` +
+      "若更新由历年盈余支付，可设 conventions.dscr_maintenance 为 not_deducted。",
+    icr !== null && icr < 1 - DUST && `${cover("利息备付率", icr, verdict.min_icr_year!)}，低于 1。`,
     capital !== null && capital < minimum - DUST &&
     `资本金比例 ${percent(capital)} 低于 ${percent(minimum)} 的下限${basis}。`,
     verdict.bond_covered === false && "本息覆盖倍数未达到要求。",
   ];
 }
 
+const PAYBACKS = [
+  ["payback_years_pre_tax", "project_flow_pre_tax_by_time"],
+  ["payback_years", "project_flow_by_time"],
+  ["dynamic_payback_years", "project_flow_by_time_discounted"],
+];
+
 function onReturns({ rows, project, indicators }: Results): Warning[] {
   if (project.study.spec.revenue.length === 0) return [];
-  const { project_irr: irr, payback_years: payback } = indicators;
+  const { project_irr: irr } = indicators;
   const subsidised = valueOf(rowOf(rows, "subsidy"), valueOf(rowOf(rows, "normal_year"))!)! > VISIBLE;
-  const relapses = seriesOf(rows, "project_flow_by_time_cumulative").filter(({ year, value }) =>
-    payback !== null && year > payback && value < -VISIBLE
-  );
+  const relapse = ([key, flows]: string[]): Warning => {
+    const years = seriesOf(rows, `${flows}_cumulative`).filter(({ year, value }) =>
+      year > (indicators[key] ?? Infinity) && value < -VISIBLE
+    );
+    return years.length > 0 && `${rowOf(rows, key).label}之后，${yearsText(project, years)}累计净现金流量再次为负。`;
+  };
   return [
     rowOf(rows, "/evaluation/discount_rate").input!.default &&
     `未给出基准收益率，暂按 ${percent(RATES.benchmark.value)}，应由投资者确认。`,
@@ -89,7 +113,7 @@ function onReturns({ rows, project, indicators }: Results): Warning[] {
     irr !== null && signChanges(rowOf(rows, "project_flow_by_time").values as number[]) > 1 &&
     "净现金流量多次变号；在 −99%～1000% 内只有一个内部收益率，宜结合净现值判断。",
     indicators.break_even_utilisation !== null && subsidised && "盈亏平衡点未计补贴收入。",
-    relapses.length > 0 && `回收期之后，${yearsText(relapses)}累计净现金流量再次为负。`,
+    ...PAYBACKS.map(relapse),
   ];
 }
 

@@ -17,7 +17,7 @@ export class Experiment {
   readonly #recalculate: (registers: Float64Array) => void;
   readonly #changed: Int32Array;
   /** Values come before multipliers, so that a multiplier also scales an input that another variable sets. */
-  readonly #effects: { index: number; multiplies: boolean; registers: Int32Array }[];
+  readonly #effects: { index: number; multiplies: boolean; divisor: number; registers: Int32Array }[];
 
   /** `compiled` costs some milliseconds, and repays them after a few hundred trials. */
   constructor(
@@ -27,9 +27,10 @@ export class Experiment {
     { compiled = false } = {},
   ) {
     const { tape } = base;
-    this.#effects = variables.map(({ multiplies, cells }, index) => ({
+    this.#effects = variables.map(({ multiplies, keepsShape = false, base, cells }, index) => ({
       index,
-      multiplies,
+      multiplies: multiplies || keepsShape,
+      divisor: keepsShape ? base : 1,
       registers: Int32Array.from(cells, ({ row, period }) => tape.registerOf(row.key, period)),
     })).sort((a, b) => Number(a.multiplies) - Number(b.multiplies));
     this.#changed = Int32Array.from(new Set(this.#effects.flatMap(({ registers }) => [...registers])));
@@ -46,9 +47,9 @@ export class Experiment {
     const registers = this.#registers;
     const original = this.base.tape.registers;
     for (let at = 0; at < this.#changed.length; at++) registers[this.#changed[at]] = original[this.#changed[at]];
-    for (const { index, multiplies, registers: cells } of this.#effects) {
+    for (const { index, multiplies, divisor, registers: cells } of this.#effects) {
       for (let at = 0; at < cells.length; at++) {
-        registers[cells[at]] = multiplies ? registers[cells[at]] * values[index] : values[index];
+        registers[cells[at]] = multiplies ? registers[cells[at]] / divisor * values[index] : values[index];
       }
     }
     this.#recalculate(registers);

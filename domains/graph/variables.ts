@@ -8,9 +8,11 @@ export interface Variable {
   name: string;
   label: string;
   unit: Unit;
-  /** A multiplier scales its cells; any other variable replaces them. */
+  /** A multiplier scales its cells; any other variable is their value. */
   multiplies: boolean;
-  /** Its value in the run. For a whole list, that of the last year. */
+  /** It is the peak of a list that varies by year, such as a ramp; the other years move in proportion. */
+  keepsShape?: boolean;
+  /** Its value in the run. */
   base: number;
   min: number;
   max: number;
@@ -43,15 +45,20 @@ export function findVariable({ rows }: Model, name: string, multipliers: Record<
   const from = whole ? row.from : row.from + Number(position);
   const to = whole || (repeats && Number(position) === given! - 1) ? row.to : from;
   const label = whole ? row.label : `${row.label}（第 ${Number(position) + 1} 个值）`;
+  const values = row.values.slice(from - row.from, to - row.from + 1) as number[];
+  const base = values.reduce((peak, value) => Math.abs(value) > Math.abs(peak) ? value : peak);
+  const keepsShape = values.some((value) => value !== base);
+  const cells = cellsOf(row, from, to);
   return {
     name,
-    label,
+    label: keepsShape ? `${label}（最高一年）` : label,
     unit: row.unit,
     multiplies: false,
-    base: row.values[to - row.from]!,
+    keepsShape,
+    base,
     min,
     max,
-    cells: cellsOf(row, from, to),
+    cells,
   };
 }
 

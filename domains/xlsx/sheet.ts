@@ -171,7 +171,7 @@ function heightFor(texts: string[], widths: number[]): number {
 /** Returns the last column of the first page. A long timeline runs over several, each with the labels repeated. */
 function setUpPrinting(
   sheet: Worksheet,
-  { transposed, title, number, rows, columns }: Table,
+  { transposed, title, number, unit, rows, columns }: Table,
   widths: number[],
   caption: string,
 ): number {
@@ -194,7 +194,7 @@ function setUpPrinting(
   // In a footer & starts a code, and all of it may hold 255 characters.
   const plain = (text: string): string => [...text].slice(-60).join("").replaceAll("&", "&&");
   sheet.headerFooter.oddFooter = `&L&9 ${plain(caption)}&C&9 ${
-    plain(fullTitle({ number, title }))
+    plain(fullTitle({ number, title }) + (unit ? `（单位：${unit}）` : ""))
   }&R&9 第 &P 页，共 &N 页`;
   return widths.findLastIndex((_, index) => widthTo(index + 1) <= labelWidth + figureWidth / pages + 1e-9) + 1;
 }

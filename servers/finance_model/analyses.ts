@@ -5,6 +5,7 @@ import { solve } from "../../domains/finance/analysis/solve.ts";
 import { figureNamed, variablesNamed } from "../../domains/finance/analysis/subject.ts";
 import { ANALYSES, type Analysis, RUNS, SPECS } from "../../domains/finance/records.ts";
 import type { Run } from "../../domains/finance/run.ts";
+import { examine } from "../../domains/finance/specs.ts";
 import { calculate } from "../../domains/graph/evaluate.ts";
 import { fraction, percentOrNumber } from "../../runtime/fields.ts";
 import { jsonBytes, type JsonObject } from "../../runtime/json.ts";
@@ -88,6 +89,7 @@ export const sensitivity = tool({
           indicator_notes[figure.key] ?? "无值"
         }），没有敏感度系数；可改用 project_npv。`,
         result.base !== null && result.base < 0 && "基本方案的指标为负，敏感度系数的正负号与指标的升降方向相反。",
+        !result.critical_of && "这个指标没有对应的净现值，未求临界点；可用 finance_solve 按目标值求解。",
         result.factors.some(({ values }) => values.includes(null)) &&
         "null 表示该档的指标不存在，或输入超出了允许范围。",
       ].filter((text) => text !== false),
@@ -147,12 +149,11 @@ export const solver = tool({
         required_inputs: ["patch"],
         reason: "按这个值另存一份 spec",
       };
-    const flattened = !variable.multiplies &&
-      new Set(variable.cells.map(({ row, period }) => row.values[period - row.from])).size > 1;
+    const solved = examine(spec);
     return {
       ...about,
       data: { ...data, value, achieved, other_values: otherValues.length > 0 ? otherValues.slice(0, 10) : undefined },
-      warnings: [...warnings, ...flattened ? ["这个输入原本各年不同，求解时各年取同一个值。"] : []],
+      warnings: [...warnings, ...solved.ok ? solved.run.warnings.map((warning) => `取这个值时：${warning}`) : []],
       next: [adopt],
     };
   },
@@ -203,7 +204,11 @@ export const monteCarlo = tool({
       probability_npv_not_negative: result.probability_npv_not_negative,
       samples_without_irr: noIrr,
       outcomes: Object.fromEntries(outcomes.map(({ key, missing, summary }) => [key, { ...summary, missing }])),
-      factors: variables.map(({ field, correlation }) => ({ field, correlation_with_npv: correlation }))
+      factors: variables.map(({ field, correlation }, index) => ({
+        field,
+        base_value: plan.variables[index].base,
+        correlation_with_npv: correlation,
+      }))
         .sort((a, b) => Math.abs(b.correlation_with_npv) - Math.abs(a.correlation_with_npv)),
       worst_sample: worst,
       best_sample: best,

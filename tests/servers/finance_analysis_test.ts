@@ -170,6 +170,29 @@ Deno.test("with a uniform price, the chance of a positive FNPV is the share of p
   assert.match(reply.warnings.join(), /没有唯一的内部收益率/);
 });
 
+Deno.test("a sampled ramp keeps its shape", async () => {
+  await using lvke = await withRun();
+  const distributions = [{ field: "/timeline/load", distribution: "uniform", low: 0.8, high: 0.800001 }];
+  const { outcomes } = await lvke.ask("finance_run_monte_carlo", { distributions, sample_count: 100 });
+  assertClose(
+    outcomes.project_npv.mean,
+    runOf(plant({ "/timeline/load": [0.56, 0.72, 0.8] })).indicators.project_npv!,
+    0.05,
+  );
+});
+
+Deno.test("a renewal that sets the lowest DSCR is named, and a cover ratio has no critical point", async () => {
+  const renewal = [{ name: "设备更新", amount_wan: 6000, in_operating_years: [6], years: 10 }];
+  await using lvke = await withRun(plant({ "/maintenance_investment": renewal }));
+  assert.match(
+    (await lvke.ask("finance_get_run")).warnings.join(),
+    /第 8 年（2034）偿债备付率.*其余年份最低为 1\.757.*not_deducted/,
+  );
+  const { factors, critical_of } = await lvke.ask("finance_run_sensitivity", { indicator: "min_dscr" });
+  assert.deepEqual([critical_of, factors[0].critical_change], [undefined, null]);
+  assert.equal((await lvke.ask("finance_explain", { key: "FIRR" })).key, "project_irr");
+});
+
 Deno.test("faulty distributions are all named, and a multiplier taken for a value is questioned", async () => {
   await using lvke = await withRun();
   const distributions = [

@@ -134,8 +134,8 @@ Deno.test("following next_actions takes an incomplete spec to a confirmed run, a
   assert.deepEqual([old.indicators, old.stale], [run.indicators, true]);
   assert.match(old.warnings[0], /已过期/);
 
-  assert.equal((await follow(candidate)).spec_id, confirmed.spec_id);
-  assert.equal(await isStale(run.run_id), false, "confirming the first again brings it back");
+  assert.match((await follow(candidate)).code, /spec_superseded/, "a late retry does not undo the revision");
+  assert.equal((await follow(revision)).superseded_spec_id, undefined, "confirming what is current changes nothing");
 });
 
 Deno.test("a patch that does not apply names its place", async () => {

@@ -26,8 +26,8 @@ export interface FactorSensitivity {
 export interface Sensitivity {
   indicator: NamedFigure;
   base: number | null;
-  /** The net present value that the critical points bring to zero. */
-  critical_of: string;
+  /** The net present value that the critical points bring to zero. Only a return has one. */
+  critical_of?: string;
   steps: number[];
   /** Most sensitive first. */
   factors: FactorSensitivity[];
@@ -41,6 +41,8 @@ const LARGEST_MULTIPLE = 10;
 const SCAN_STEPS = 16;
 
 const MATCHING_NPV: Record<string, string> = {
+  project_irr: "project_npv",
+  project_npv: "project_npv",
   project_irr_pre_tax: "project_npv_pre_tax",
   project_npv_pre_tax: "project_npv_pre_tax",
   equity_irr: "equity_npv",
@@ -72,23 +74,18 @@ export function analyseSensitivity(
   const steps = [...new Set(given)].sort((a, b) => a - b);
   const headline = steps.indexOf(steps.find((step) => step > 0) ?? steps.findLast((step) => step < 0) ?? NaN);
   if (headline < 0) throw invalidArgument("/steps", "至少要有一个不为 0 的变化率");
-  const npv = calculated.model.rows.find(({ key }) => key === MATCHING_NPV[indicator.key])?.key ?? "project_npv";
+  const npv = calculated.model.rows.find(({ key }) => key === MATCHING_NPV[indicator.key])?.key;
   const orNull = (value: number): number | null => Number.isFinite(value) ? value : null;
   const base = orNull(calculated.tape.registers[calculated.tape.registerOf(indicator.key, indicator.period)]);
 
   const results = factors.map((factor): FactorSensitivity => {
     const scale = multiplierOn(factor);
-    const experiment = new Experiment(calculated, [scale], [indicator, { key: npv }]);
+    const experiment = new Experiment(calculated, [scale], npv ? [indicator, { key: npv }] : [indicator]);
     const values = steps.map((step) => 1 + step > scale.max ? null : orNull(experiment.trial([1 + step]).figure(0)));
     const coefficients = values.map((value, index) => sensitivityCoefficient(base, value, steps[index]));
-    const [critical] = rootsIn(
-      (multiple) => experiment.trial([multiple]).figure(1),
-      0,
-      Math.min(LARGEST_MULTIPLE, scale.max),
-      1,
-      SCAN_STEPS,
-    )
-      .sort((a, b) => Math.abs(a - 1) - Math.abs(b - 1));
+    const npvAt = (multiple: number): number => experiment.trial([multiple]).figure(1);
+    const zeros = npv ? rootsIn(npvAt, 0, Math.min(LARGEST_MULTIPLE, scale.max), 1, SCAN_STEPS) : [];
+    const [critical] = zeros.sort((a, b) => Math.abs(a - 1) - Math.abs(b - 1));
     const [{ row, period }] = factor.cells;
     const single = row.values[period - row.from]!;
     const isOneNumber = factor.cells.every((cell) => cell.row === row && row.values[cell.period - row.from] === single);

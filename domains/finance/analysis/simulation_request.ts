@@ -93,14 +93,16 @@ function distributionOf(
   return terms;
 }
 
-/** A distribution far from the run's own value usually takes a multiplier for a value, or the other way round. */
+/** A distribution that leaves out the run's own value usually takes a multiplier for a value, or the other way round. */
 export function offCentre({ variables, distributions }: Pick<Simulation, "variables" | "distributions">): string[] {
   return variables.flatMap(({ label, base, multiplies }, index) => {
     const terms = distributions[index];
-    const centre = terms.distribution === "normal" ? terms.mean : (terms.low + terms.high) / 2;
-    if (base <= 0 || (centre > base / 3 && centre < base * 3)) return [];
+    const [low, high] = terms.distribution === "normal"
+      ? [terms.mean - 3 * terms.stddev, terms.mean + 3 * terms.stddev].map((end) => Number(end.toPrecision(6)))
+      : [terms.low, terms.high];
+    if (base >= low && base <= high) return [];
     return [
-      `${label}的分布以 ${centre} 为中心，而本次计算中是 ${base}；这个变量是${
+      `${label}在本次计算中是 ${base}，不在所给分布的 ${low}～${high} 之内；这个变量是${
         multiplies ? "倍数" : "输入本身的取值，不是倍数"
       }。`,
     ];

@@ -14,9 +14,15 @@ export interface NamedFigure extends Figure {
   unit: Unit;
 }
 
+const ABBREVIATIONS = new Map([["firr", "project_irr"], ["irr", "project_irr"], ["fnpv", "project_npv"], [
+  "npv",
+  "project_npv",
+], ["bep", "break_even_utilisation"]]);
+
 /** By key, or by its Chinese label where only one row has it. */
 export function rowNamed({ rows }: Model, name: string, pointer: string): Row {
-  const byKey = rows.find(({ key }) => key === name);
+  const wanted = ABBREVIATIONS.get(name.toLowerCase()) ?? name.toLowerCase();
+  const byKey = rows.find(({ key }) => key === wanted);
   const byLabel = rows.filter(({ label }) => label === name);
   if (byKey || byLabel.length === 1) return byKey ?? byLabel[0];
   const similar = nearest(name, rows.flatMap(({ key, label }) => [key, label]), 6);

@@ -183,12 +183,14 @@ function repaymentOf(
   const { method } = phase.given;
   const title = `第 ${index + 1} 阶段（${REPAYMENT_METHODS[method]}）`;
   if (method !== "schedule") {
-    const fromStart = index === 0 && fields.given.term_includes_construction;
-    const years = phase.input("years", `${title}年数${fromStart ? "，含建设期" : ""}`, WHOLE_YEARS, SHAPE);
+    const yearsOf = (stage: Fields<PhaseSpec>, at: number): Ref =>
+      stage.input("years", `第 ${at + 1} 阶段（${REPAYMENT_METHODS[stage.given.method]}）年数`, WHOLE_YEARS, SHAPE);
+    const years = yearsOf(phase, index);
     if (method === "max_capacity") return undefined;
-    return method === "grace" || method === "bullet"
-      ? { method }
-      : { method, count: years.minus(fromStart && study.constructionYears) };
+    if (method === "grace" || method === "bullet") return { method };
+    const startsInConstruction = periods(span).length < phase.given.years!;
+    const untilItsEnd = (): Expr => sum(fields.members("repayment").slice(0, index + 1).map(yearsOf));
+    return { method, count: startsInConstruction ? untilItsEnd().minus(study.constructionYears) : years };
   }
 
   const clears = index === fields.given.repayment.length - 1;

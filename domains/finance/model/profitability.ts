@@ -43,7 +43,7 @@ export function declareValuation(study: Study): Valuation {
 }
 
 export interface Profitability {
-  discountRate: Ref;
+  npv: Ref;
   /** As 附表9 and 附表10 list them. */
   project: Ref[];
   equity: Ref[];
@@ -77,8 +77,9 @@ export function declareProfitability(
   const normal = study.option("return_basis") === "normal_year";
   const typical = (row: Ref): Expr => normal ? dot(normalYear, row) : row.total().over(aggregate("count", row.range()));
   const taxes = sum([project.levies.total, project.vat.payable].map(typical));
+  const npv = ofProject("project_npv", "项目投资财务净现值（所得税后）", presentValue(discountRate, postTax), WAN);
   return {
-    discountRate,
+    npv,
     project: [
       ofProject("project_irr_pre_tax", "项目投资财务内部收益率（所得税前）", irr(preTax), RATE),
       ofProject("project_irr", "项目投资财务内部收益率（所得税后）", irr(postTax), RATE),
@@ -88,7 +89,7 @@ export function declareProfitability(
         presentValue(preTaxRate ?? discountRate, preTax),
         WAN,
       ),
-      ofProject("project_npv", "项目投资财务净现值（所得税后）", presentValue(discountRate, postTax), WAN),
+      npv,
       ofProject("payback_years_pre_tax", "静态投资回收期（所得税前，含建设期）", payback(preTax), YEARS),
       ofProject("payback_years", "静态投资回收期（所得税后，含建设期）", payback(postTax), YEARS),
       ofProject(

@@ -6,6 +6,7 @@ import { type BalanceSheet, declareBalanceSheet } from "./balance_sheet.ts";
 import { type BondCover, declareBondCover } from "./bonds.ts";
 import { type BreakEven, declareBreakEven, declareNormalYear } from "./break_even.ts";
 import { type CashFlows, declareCashFlows } from "./cash_flows.ts";
+import { type Conclusions, declareConclusions } from "./conclusions.ts";
 import { type Coverage, declareCoverage } from "./coverage.ts";
 import { declareEconomic, type Economic } from "./economic.ts";
 import { declareFinanced, type Financed } from "./financed.ts";
@@ -21,6 +22,7 @@ export interface Project extends Financed {
   balance: BalanceSheet;
   profitability: Profitability;
   coverage: Coverage;
+  conclusions: Conclusions;
   breakEven: BreakEven;
   bondCover: BondCover | undefined;
   /** For special bonds, and for projects with no revenue. */
@@ -39,6 +41,8 @@ export function declareProject(spec: FinanceSpec): Project {
   const balance = declareBalanceSheet(study, financed);
   const valuation = declareValuation(study);
   const normalYear = declareNormalYear(study, financed);
+  const profitability = declareProfitability(study, financed, cash, valuation, normalYear);
+  const coverage = declareCoverage(study, financed);
   const bondCover = declareBondCover(study, financed);
   const identities = declareIdentities(study, financed, cash, balance);
   const verdicts = (): Ref[] => [...identities, ...study.constraints].map(({ holds }) => holds);
@@ -47,8 +51,9 @@ export function declareProject(spec: FinanceSpec): Project {
     study,
     cash,
     balance,
-    profitability: declareProfitability(study, financed, cash, valuation, normalYear),
-    coverage: declareCoverage(study, financed),
+    profitability,
+    coverage,
+    conclusions: declareConclusions(study, financed, coverage, profitability.npv),
     breakEven: declareBreakEven(study, financed, normalYear),
     bondCover,
     fundingBalance: bondCover || spec.revenue.length === 0 ? declareFundingBalance(study, financed) : undefined,

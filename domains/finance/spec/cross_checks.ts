@@ -184,9 +184,15 @@ function loans({ financing, timeline, conventions }: Spec, report: Report): void
 
 function repayment(loan: LoanSpec, pointer: string, timeline: FinanceSpec["timeline"], { wrong }: Report): void {
   const lengths = phaseLengths(loan, timeline.construction_years);
-  if (lengths[0] < 1) wrong(`${pointer}/0/years`, `含建设期的年数须大于建设期的 ${timeline.construction_years} 年`);
-  if (loan.term_includes_construction && loan.repayment[0].method === "schedule") {
-    wrong(`${pointer}/0/method`, "schedule 从运营期第 1 年列起，不能与 term_includes_construction 同用");
+  if (total(lengths) < 1) wrong(pointer, `含建设期的期限须长于建设期的 ${timeline.construction_years} 年`);
+  const cut = loan.repayment.findIndex(({ amounts_wan, shares }, index) =>
+    ((amounts_wan ?? shares)?.length ?? 0) > lengths[index]
+  );
+  if (cut >= 0) {
+    wrong(
+      `${pointer}/${cut}/method`,
+      "建设期不还本：schedule 之前须有覆盖建设期的 grace 阶段，或去掉 term_includes_construction",
+    );
   }
   if (total(lengths) > timeline.operating_years) {
     wrong(

@@ -48,17 +48,21 @@ const loan = z.strictObject({
   draw_timing: option("draw_timing"),
   construction_interest: option("construction_interest"),
   repayment: z.array(phase).min(1).max(10).describe("自运营期第 1 年起首尾相接的各还款阶段"),
-  term_includes_construction: z.boolean().optional().describe("第一阶段的年数是否包含建设期，默认否"),
+  term_includes_construction: z.boolean().optional().describe(
+    "各阶段是否从建设期第 1 年算起（合同期限、宽限期含建设期时为 true）；默认从运营期第 1 年算起",
+  ),
 }).check(oneOf(["share_of_construction"], ["amount_wan"], ["draws_wan"], ["after_capital_ratio"]));
 export type LoanSpec = z.output<typeof loan>;
 
-/** The operating years that each phase of a loan lasts. */
+/** The operating years that each phase of a loan lasts. A term that includes construction loses its first years. */
 export function phaseLengths(loan: LoanSpec, constructionYears: number): number[] {
-  return loan.repayment.map(({ years, amounts_wan, shares }, index) =>
-    years === undefined
-      ? (amounts_wan ?? shares ?? []).length
-      : years - (index === 0 && loan.term_includes_construction ? constructionYears : 0)
-  );
+  let beforeOperation = loan.term_includes_construction ? constructionYears : 0;
+  return loan.repayment.map(({ years, amounts_wan, shares }) => {
+    const length = years ?? (amounts_wan ?? shares ?? []).length;
+    const lost = Math.min(length, beforeOperation);
+    beforeOperation -= lost;
+    return length - lost;
+  });
 }
 
 export const financing = z.strictObject({

@@ -75,7 +75,7 @@ export const REVENUE_MODELS = {
     ...ramp,
     ...escalation,
     ...unitCost,
-  }).describe("产品销售：产能 × 负荷 × 单价"),
+  }).describe("按量计价的产品或服务：产能 × 负荷 × 单价。销项税率默认是货物的 13%，服务须另给 vat_rate"),
 
   flat: z.strictObject({
     model: z.literal("flat"),
@@ -115,7 +115,7 @@ export const REVENUE_MODELS = {
     property_tax_rate: rate.optional().describe("从租计征的房产税税率，默认 0.12；免征或已计入其他税费时填 0"),
     ...escalation,
     ...unitCost,
-  }).describe("出租：面积 × 出租率 × 租金 × 期数"),
+  }).describe("出租：面积 × 出租率 × 租金 × 期数。默认按不动产租赁计 9% 增值税和 12% 房产税，仓储服务等须另给"),
 
   hotel: z.strictObject({
     model: z.literal("hotel"),

@@ -18,12 +18,17 @@ export function signedPercent(change: number): string {
   return `${change > 0 ? "+" : ""}${Number((change * 100).toPrecision(10))}%`;
 }
 
+const NPV_NAMES: Record<string, string> = {
+  project_npv: "所得税后财务净现值",
+  project_npv_pre_tax: "所得税前财务净现值",
+  equity_npv: "资本金财务净现值",
+  enpv: "经济净现值",
+};
+
 export function sensitivityTable({ indicator, base, steps, factors, critical_of }: Sensitivity): TableLayout {
   const { format } = indicator.unit;
   const changes = [...new Set([...steps, 0])].sort((a, b) => a - b);
-  const npv =
-    { project_npv_pre_tax: "所得税前财务净现值", equity_npv: "资本金财务净现值", enpv: "经济净现值" }[critical_of] ??
-      "所得税后财务净现值";
+  const npv = critical_of && NPV_NAMES[critical_of];
   return {
     id: "sensitivity",
     title: "敏感性分析表",
@@ -31,8 +36,7 @@ export function sensitivityTable({ indicator, base, steps, factors, critical_of 
     columns: [
       ...changes.map((change) => change === 0 ? "基本方案" : signedPercent(change)),
       "敏感度系数",
-      "临界点",
-      "临界值",
+      ...npv ? ["临界点", "临界值"] : [],
     ],
     lines: numbered(factors.map(({ label, values, coefficient, critical_change, critical_value: critical }) => ({
       label,
@@ -47,9 +51,8 @@ export function sensitivityTable({ indicator, base, steps, factors, critical_of 
       ],
     }))),
     notes: [
-      `分析指标：${indicator.label}${
-        format === "money" ? "（万元）" : ""
-      }。敏感度系数按最小的一档增幅计算；临界点是使${npv}为零的变化率。`,
+      `分析指标：${indicator.label}${format === "money" ? "（万元）" : ""}。敏感度系数按最小的一档增幅计算。` +
+      (npv ? `临界点是使${npv}为零的变化率。` : ""),
     ],
   };
 }

@@ -1,6 +1,7 @@
 // 附表8 to 附表10, and the statements delivered beside them.
 import type { TableLayout } from "../../tables/layout.ts";
 import { type Entries, type Entry, flow, flows, level, levels, ownFlow } from "../../tables/outline.ts";
+import { terminalRecovery } from "../model/assets.ts";
 import type { Subtotal } from "../model/balance_sheet.ts";
 import type { Pledge } from "../model/bonds.ts";
 import type { LoanAccount } from "../model/debt.ts";
@@ -52,6 +53,7 @@ export function projectCashFlowTable({ study, cash, profitability }: Project): T
     footer: levels(profitability.project),
     notes: [
       atStart ? "计算指标时，建设投资和流动资金按年初、其余按年末计。" : "各年现金流量均按年末计，第 1 年折现一期。",
+      terminalRecovery(study) === "fixed_assets_and_working_capital" && "期末不回收土地等无形资产的摊余价值。",
     ],
   });
 }

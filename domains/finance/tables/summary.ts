@@ -55,7 +55,9 @@ export function indicatorsTable(project: Project): TableLayout {
       ]),
       group("偿债与生存能力", [
         coverage.interest.least,
+        project.conclusions.leastInterestCoverYear,
         coverage.service.least,
+        project.conclusions.leastServiceCoverYear,
         coverage.loanPayback,
         bondCover?.bonds.multiple,
         bondCover?.others?.combined,
@@ -69,9 +71,13 @@ export function indicatorsTable(project: Project): TableLayout {
         breakEven.price ?? breakEven.priceShare,
       ]),
       group("经济评价", economic?.indicators ?? []),
+      group("结论", project.conclusions.verdicts),
       group("校核", [project.allHold]),
     ]),
-    notes: ["“—”表示该指标不存在，例如内部收益率无解或不唯一、投资在计算期内未收回。"],
+    notes: [
+      "“—”表示该指标不存在，例如内部收益率无解或不唯一、投资在计算期内未收回。",
+      "勾稽检查只说明各表数字相互一致，不是对项目的评价；测算时的提示见“来源与口径”。",
+    ],
   };
 }
 

@@ -25,7 +25,7 @@ Deno.test("a bullet loan and its cover ratios", () => {
   s.is("min_icr", 250 / 40);
   s.is("mean_dscr", (2 * 447.5 / 40 + 447.5 / 440) / 3);
   assert.equal(s.run.verdict.min_dscr_year, 4);
-  s.warns(/偿债备付率为 1\.02/);
+  s.warns(/偿债备付率为 1\.017/);
   borrowing(loans, { conventions: { coverage_mean: "ratio_of_sums" } }).is("mean_dscr", 3 * 447.5 / 520);
 });
 
@@ -46,6 +46,9 @@ Deno.test("a schedule that does not add up to the balance is refused", () => {
 
 Deno.test("a term that includes construction", () => {
   borrowing([plainLoan(300, over(4), { term_includes_construction: true })])
+    .operating("loan_1_principal", [100, 100, 100, 0]);
+  // A grace period that construction uses up.
+  borrowing([plainLoan(300, [{ method: "grace", years: 1 }, { years: 3 }], { term_includes_construction: true })])
     .operating("loan_1_principal", [100, 100, 100, 0]);
 });
 
