@@ -40,7 +40,7 @@ type FileEvent = { imported: { name: string; type: FileType } } | { attempt: Att
 export interface FileHistory {
   /** The first is the one it is shown under. */
   names: string[];
-  /** As detected at the latest import. */
+  /** As detected at the first import. */
   type: FileType;
   importedAt: string;
   /** The latest of each job, oldest first. */
@@ -70,7 +70,7 @@ export async function findHistory(workspace: WorkspaceReader, fileId: string): P
   const rank = ({ state }: Attempt): number => BEST_FIRST.indexOf(state);
   return {
     names: [...new Set(imports.map(({ name }) => name))],
-    type: imports[imports.length - 1].type,
+    type: imports[0].type,
     importedAt: entries[0].at,
     attempts,
     current: attempts.reduce((best, attempt) => rank(attempt) <= rank(best) ? attempt : best),

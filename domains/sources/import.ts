@@ -1,0 +1,109 @@
+// Taking a file in, and parsing it.
+import { sha256 } from "../../runtime/json.ts";
+import type { WriteContext } from "../../runtime/tool.ts";
+import type { Stored, Workspace } from "../../runtime/workspace.ts";
+import { isPicture } from "../readers/read.ts";
+import { checkHash, checkType, type Declared } from "./declared.ts";
+import { readInThread, screenInThread } from "./parse_thread.ts";
+import {
+  FILES,
+  findHistory,
+  historyOf,
+  JOBS,
+  type ParseJob,
+  type ParseOptions,
+  type ParseState,
+  record,
+  storedBytes,
+  textLine,
+  TEXTS,
+} from "./records.ts";
+import type { TextSummary } from "./text.ts";
+
+/** Raise it when a reader's output changes, so that importing a file again parses it again. */
+const PARSER_VERSION = 1;
+
+export interface Imported {
+  fileId: string;
+  warnings: string[];
+}
+
+/** Nothing is stored until every check has passed. A file that was parsed before is not parsed again. */
+export async function importFile(
+  context: WriteContext,
+  bytes: Uint8Array,
+  declared: Declared,
+  parseNow: boolean,
+): Promise<Imported> {
+  const { workspace } = context;
+  if (declared.sha256 !== undefined) checkHash(declared, await sha256(bytes));
+  const type = await screenInThread(bytes, declared.name, context);
+  const warnings = checkType(declared, type);
+
+  const file = await workspace.put(FILES, { sha256: await workspace.putBlob(bytes), size: bytes.length });
+  const before = await findHistory(workspace, file.id);
+  if (!before?.names.includes(declared.name)) {
+    await record(workspace, file.id, { imported: { name: declared.name, type } });
+  }
+  // Locators may already be cited, so a second name does not change how plain text is read.
+  const job = await putJob(workspace, { file_id: file.id, type: before?.type ?? type });
+  await attempt(context, job, parseNow, (state) => state === "queued", bytes);
+  return { fileId: file.id, warnings };
+}
+
+/** Runs the job again, or a new one that differs from it in the options given. Returns the job that stands for it. */
+export async function retryParse(
+  context: WriteContext,
+  jobId: string,
+  options: ParseOptions,
+  parseNow: boolean,
+): Promise<Stored<ParseJob>> {
+  const { content } = await context.workspace.get(JOBS, jobId);
+  const { encoding = content.encoding, delimiter = content.delimiter } = options;
+  const type = delimiter !== undefined && ["text", "markdown"].includes(content.type) ? "csv" : content.type;
+  const job = await putJob(context.workspace, { file_id: content.file_id, type, encoding, delimiter });
+  await attempt(context, job, parseNow, () => true);
+  return job;
+}
+
+function putJob(workspace: Workspace, job: Omit<ParseJob, "parser">): Promise<Stored<ParseJob>> {
+  return workspace.put(JOBS, { ...job, parser: PARSER_VERSION }, { parents: [job.file_id] });
+}
+
+/** The job is queued first, so that a call that is cancelled or killed leaves a file whose parse can be retried. */
+async function attempt(
+  context: WriteContext,
+  { id: job_id, content: job }: Stored<ParseJob>,
+  parseNow: boolean,
+  isDue: (state: ParseState) => boolean,
+  bytes?: Uint8Array,
+): Promise<void> {
+  const { workspace } = context;
+  const earlier = (await findHistory(workspace, job.file_id))?.attempts.find((each) => each.job_id === job_id);
+  if (!earlier) await record(workspace, job.file_id, { attempt: { job_id, state: "queued", reasons: [] } });
+  if (parseNow && isDue(earlier?.state ?? "queued")) {
+    bytes ??= await storedBytes(workspace, (await workspace.get(FILES, job.file_id)).content.sha256);
+    const { summary, pieces } = await readInThread(bytes, job.type, job, context);
+    const index = { ...summary, pieces: await Promise.all(pieces.map((piece) => workspace.putBlob(piece))) };
+    const text = await workspace.put(TEXTS, index, { parents: [job_id], line: textLine(job.file_id) });
+    const reasons = [...new Set(summary.shortcomings.map(({ reason }) => reason))];
+    await record(workspace, job.file_id, { attempt: { job_id, state: stateOf(summary), reasons, text_id: text.id } });
+  }
+  const { text_id } = (await historyOf(workspace, job.file_id)).current;
+  if (text_id !== undefined) await makeCurrent(workspace, job.file_id, text_id);
+}
+
+/** Two imports of one file at once both get here with the same text, and neither should fail for it. */
+async function makeCurrent(workspace: Workspace, fileId: string, textId: string): Promise<void> {
+  try {
+    await workspace.makeCurrent(textLine(fileId), textId);
+  } catch (error) {
+    if (await workspace.current(textLine(fileId)) !== textId) throw error;
+  }
+}
+
+function stateOf({ type, blockCount, shortcomings }: TextSummary): ParseState {
+  if (isPicture(type)) return "stored_only";
+  if (shortcomings.length === 0) return "succeeded";
+  return blockCount > 0 || shortcomings.some(({ reason }) => reason === "needs_ocr") ? "partial" : "failed";
+}
