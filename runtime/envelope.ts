@@ -85,7 +85,7 @@ function coordinate(stage: string, workspace: string | undefined, outcome: Outco
     .slice(0, 20);
   return {
     contract_version: "agent-coordination.v1",
-    project_context: workspace === undefined ? {} : { workspace_id: workspace },
+    project_context: { ...(workspace !== undefined && { workspace_id: workspace }), ...outcome.project },
     stage,
     input_object_ids: inputs,
     output_object_ids: outputs,

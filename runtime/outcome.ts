@@ -46,6 +46,8 @@ interface Findings {
   warnings?: readonly string[];
   next?: readonly NextAction[];
   evidence?: EvidencePolicy;
+  /** What is known of the project, for `coordination.project_context`. */
+  project?: JsonObject;
   /** Numbers are data to be used again, so they keep all their digits. */
   exact?: boolean;
 }

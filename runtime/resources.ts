@@ -27,7 +27,7 @@ export async function listResources(
     const from = index === firstKind ? firstOffset : 0;
     const room = limit - items.length;
     const listings = await workspace.list(kinds[index], from, room + 1);
-    for (const listing of listings.slice(0, room)) {
+    for (const { parents: _, ...listing } of listings.slice(0, room)) {
       items.push({ ...listing, kind, uri: objectUri(workspace.id, { id: listing.id, kind }) });
     }
     if (listings.length > room) return { items, next_cursor: `${index}.${from + room}` };

@@ -94,6 +94,14 @@ export class WorkspaceReader {
     return this.store.listObjects(kind.name, from, limit);
   }
 
+  /** Every object of every server, with its parents. This alone takes longer as the workspace grows. */
+  async lineage(): Promise<ObjectRef[]> {
+    const byKind = (await this.store.listKinds()).map(async (kind) =>
+      (await this.store.listObjects(kind, 0, Infinity)).map(({ id, parents = [] }) => ({ id, kind, parents }))
+    );
+    return (await Promise.all(byKind)).flat();
+  }
+
   async blob(hash: string): Promise<Uint8Array> {
     const bytes = await this.store.getBlob(hash);
     if (!bytes || await sha256(bytes) !== hash) throw damaged(`文件 ${hash}`);
@@ -129,7 +137,7 @@ export class Workspace extends WorkspaceReader {
     const record = { kind: kind.name, parents: [...new Set(parents)].sort(), previous, line, content };
     const bytes = utf8(canonicalJson({ format: FORMAT, ...record }));
     const id = `${kind.prefix}_${(await sha256(bytes)).slice(0, ID_DIGITS)}`;
-    await this.store.putObject(kind.name, { id, ...this.stamp() }, bytes);
+    await this.store.putObject(kind.name, { id, ...this.stamp(), parents: record.parents }, bytes);
     return { id, ...record };
   }
 

@@ -21,6 +21,12 @@ function promised<A extends unknown[], T>(work: (...args: A) => T): (...args: A)
   return (...args) => new Promise((resolve) => resolve(work(...args)));
 }
 
+function kindsUnder(folder: string): string[] {
+  return (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).flatMap(({ name, isDirectory }) =>
+    isDirectory ? kindsUnder(join(folder, name)).map((kind) => `${name}/${kind}`) : /^(.*)\.idx$/.exec(name)?.[1] ?? []
+  ).sort();
+}
+
 function workspaceFolder(root: string): WorkspaceStore {
   const objectPath = (id: string): string =>
     join(root, "mcp_objects", checked(id, OBJECT_ID).split("_")[0], `${id}.json`);
@@ -58,6 +64,7 @@ function workspaceFolder(root: string): WorkspaceStore {
     putObject: promised(putObject),
     getObject: promised((id) => unlessMissing(() => Deno.readFileSync(objectPath(id)))),
     listObjects: promised((kind, from, limit) => listings(kind, from, limit).filter(isStored)),
+    listKinds: promised(() => kindsUnder(join(root, "catalogue"))),
     putBlob: promised((sha256, bytes) => exists(blobPath(sha256)) ? undefined : writeWhole(blobPath(sha256), bytes)),
     getBlob: promised((sha256) => unlessMissing(() => Deno.readFileSync(blobPath(sha256)))),
     append: promised(append),

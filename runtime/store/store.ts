@@ -6,6 +6,8 @@ export interface Stamp {
 
 export interface Listing extends Stamp {
   id: string;
+  /** Repeated here so that what rests on an object is found without opening every other. */
+  parents?: readonly string[];
 }
 
 /**
@@ -18,6 +20,8 @@ export interface WorkspaceStore {
   getObject(id: string): Promise<Uint8Array | undefined>;
   /** Oldest first. */
   listObjects(kind: string, from: number, limit: number): Promise<Listing[]>;
+  /** Every kind of which an object has been put. */
+  listKinds(): Promise<string[]>;
 
   putBlob(sha256: string, bytes: Uint8Array): Promise<void>;
   getBlob(sha256: string): Promise<Uint8Array | undefined>;
