@@ -1,0 +1,85 @@
+import { posix } from "node:path";
+import { tidy } from "../characters.ts";
+import { asShortcoming, type Container, openContainer, resolvePart } from "../container.ts";
+import { DocumentBuilder, ONLY_PICTURES, unreadable } from "../document.ts";
+import type { Reader, Reading } from "../reading.ts";
+import { ENCRYPTED_WORD, MACRO_FINDING, markupFindings } from "../word.ts";
+import { child, children, findAll, parseXml, type Xml } from "../xml.ts";
+import { damagedFile } from "../zip.ts";
+import { Body, type Piece } from "./body.ts";
+import { Formats } from "./formats.ts";
+
+/** Looks, which are most of a document's elements. */
+const LOOKS: ReadonlySet<string> = new Set(
+  ("rFonts sz szCs b bCs i iCs color kern lang spacing ind jc shd tabs tcW tcBorders tcMar vAlign tblPrEx tblGrid " +
+    "highlight widowControl snapToGrid adjustRightInd textAlignment latentStyles bookmarkStart bookmarkEnd").split(" "),
+);
+const CHANGE = /^(ins|del|moveFrom|moveTo|\w+PrChange)$/;
+
+function changesIn(element: Xml): number {
+  return element.children.reduce((sum, each) => sum + changesIn(each), Number(CHANGE.test(element.name)));
+}
+
+function addDocument(container: Container, document: DocumentBuilder): Partial<Reading> {
+  const parse = (path: string | undefined): Xml | undefined => {
+    const bytes = path === undefined ? undefined : container.part(path);
+    return bytes && parseXml(bytes, document.budget, { ignored: LOOKS });
+  };
+  const relationsOf = (path: string): Xml["attributes"][] =>
+    children(parse(resolvePart(path, `_rels/${posix.basename(path)}.rels`)), "Relationship").map((each) =>
+      each.attributes
+    );
+  const target = (from: string, relations: Xml["attributes"][], type: string): string | undefined => {
+    const written = relations.find(({ Type }) => Type?.endsWith(`/${type}`))?.Target;
+    return written && resolvePart(from, written);
+  };
+  const main = target("", relationsOf(""), "officeDocument") ?? "word/document.xml";
+  const bytes = container.part(main);
+  if (!bytes) throw damagedFile("缺少正文部件");
+  const relations = relationsOf(main);
+  const related = (type: string): Xml | undefined => parse(target(main, relations, type) ?? `word/${type}.xml`);
+
+  const body = new Body(new Formats(related("styles"), related("numbering")));
+  const add = (piece: Piece): void => Array.isArray(piece) ? document.table(piece) : document.paragraph(piece);
+  const markup = { trackedChanges: 0, comments: children(related("comments"), "comment").length };
+  const title = tidy(child(parse("docProps/core.xml"), "title")?.text ?? "");
+  let foreignParts = 0;
+  const take = (element: Xml): void => {
+    markup.trackedChanges += changesIn(element);
+    if (element.name === "altChunk") foreignParts++;
+    body.pieces(element).forEach(add);
+  };
+  parseXml(bytes, document.budget, { ignored: LOOKS, stream: { parent: "body", take } });
+  for (const note of ["footnote", "endnote"].flatMap((kind) => findAll(related(`${kind}s`), kind))) {
+    for (const piece of body.pieces(note)) add(Array.isArray(piece) ? piece : { text: piece.text, role: "note" });
+  }
+
+  const has = (pattern: RegExp): boolean => container.names.some((name) => pattern.test(name));
+  const linked = relations.some(({ TargetMode, Type }) => TargetMode === "External" && !Type?.endsWith("/hyperlink"));
+  const findings = [
+    ...has(/vbaProject\.bin$/i) ? [MACRO_FINDING] : [],
+    ...linked ? ["文件链接了外部文件，未访问。"] : [],
+    ...has(/\/embeddings\/./) ? ["文件含有嵌入对象（如工作簿、图表或公式），其内容未读取。"] : [],
+    ...markupFindings(markup),
+  ];
+  const message = `文件中有 ${foreignParts} 处以其他格式插入的内容未读取；请用 Word 或 WPS 打开并另存后重新导入。`;
+  return {
+    findings,
+    markup,
+    ...(title && { title }),
+    shortcomings: foreignParts ? [{ reason: "parse_failed", message }] : [],
+  };
+}
+
+export const readDocx: Reader = async (bytes, options) => {
+  // A password wraps the ZIP in a compound file.
+  if (bytes[0] === 0xd0 && bytes[1] === 0xcf) return unreadable("encrypted", ENCRYPTED_WORD);
+  const document = new DocumentBuilder(options.limits);
+  try {
+    const container = await openContainer(bytes);
+    const pictures = container.names.some((name) => /(^|\/)media\/./.test(name));
+    return document.finish(addDocument(container, document), pictures ? ONLY_PICTURES : undefined);
+  } catch (error) {
+    return document.finish({ shortcomings: [asShortcoming(error)] });
+  }
+};
