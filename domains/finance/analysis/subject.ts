@@ -78,7 +78,10 @@ export function specWith(spec: JsonObject, inputs: readonly Row[]): JsonObject {
   const changed = structuredClone(spec);
   for (const { key, axis, input, values } of inputs) {
     const path = fromPointer(key);
-    const parent = path.slice(0, -1).reduce((object, step) => (object[step] ??= {}) as JsonObject, changed);
+    const parent = path.slice(0, -1).reduce(
+      (object, step, index) => (object[step] ??= /^\d+$/.test(path[index + 1]) ? [] : {}) as JsonObject,
+      changed,
+    );
     // A list is kept as short as it was, unless the change reaches into its padding.
     const kept = values.slice(0, input!.given);
     const padding = input!.repeats ? kept.at(-1) : 0;
