@@ -6,6 +6,7 @@ export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }
   "lvke-finance-model": () => import("./finance_model/server.ts"),
   "lvke-finance-tables": () => import("./finance_tables/server.ts"),
   "finance-calc": () => import("./finance_calc/server.ts"),
+  "excel-bridge": () => import("./excel_bridge/server.ts"),
 };
 
 /** The `lvke-` prefix may be left off. */
