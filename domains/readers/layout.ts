@@ -1,0 +1,121 @@
+// From characters placed on a page to lines of text, for PDF and OFD.
+import { raised } from "./characters.ts";
+
+/** As in PDF: x' = ax + cy + e, y' = bx + dy + f. */
+export type Matrix = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
+
+export const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
+
+/** `inner`, then `outer`. */
+export function compose(outer: Matrix, inner: ArrayLike<number>): Matrix {
+  const [a, b, c, d, e, f] = outer;
+  return [
+    a * inner[0] + c * inner[1],
+    b * inner[0] + d * inner[1],
+    a * inner[2] + c * inner[3],
+    b * inner[2] + d * inner[3],
+    a * inner[4] + c * inner[5] + e,
+    b * inner[4] + d * inner[5] + f,
+  ];
+}
+
+export interface Glyph {
+  text: string;
+  /** Where it starts along its line, and how far down its baseline is, on a page turned so that the line is level. */
+  x: number;
+  y: number;
+  width: number;
+  size: number;
+  /** Of that turn, in whole degrees. A slanting watermark thus stays out of the lines it crosses. */
+  angle: number;
+}
+
+interface TextLine extends Omit<Glyph, "text" | "width"> {
+  glyphs: Glyph[];
+  end: number;
+}
+
+// Distances are in font sizes.
+const SAME_BASELINE = 0.6;
+const SAME_SPOT = 0.2;
+const WORD_GAP = 0.2;
+const COLUMN_GAP = 1.5;
+/** How many earlier lines a stray run is tried against. */
+const LOOK_BACK = 200;
+
+/** A glyph that is drawn with `matrix`, whose y axis points down the page, at (x, y) of that matrix's space. */
+export function placer(matrix: Matrix, fontSize: number): (text: string, x: number, y: number, width: number) => Glyph {
+  const [a, b, c, d, e, f] = matrix;
+  const scale = Math.hypot(a, b) || 1;
+  const [cos, sin] = [a / scale, b / scale];
+  const size = Math.abs(fontSize * (a * d - b * c)) / scale || 1;
+  const angle = Math.round(Math.atan2(b, a) * 180 / Math.PI + 360) % 360;
+  return (text, x, y, width) => {
+    const [pageX, pageY] = [a * x + c * y + e, b * x + d * y + f];
+    return { text, x: pageX * cos + pageY * sin, y: pageY * cos - pageX * sin, width: width * scale, size, angle };
+  };
+}
+
+function isLevelWith(line: TextLine, { y, size, angle }: Glyph | TextLine): boolean {
+  return line.angle === angle &&
+    Math.abs(line.y - y) < SAME_BASELINE * Math.max(Math.min(line.size, size), 0.8 * Math.max(line.size, size));
+}
+
+/** In the order of drawing, which keeps a column's or a cell's lines together. */
+function linesOf(glyphs: readonly Glyph[]): TextLine[] {
+  const runs: TextLine[] = [];
+  for (const glyph of glyphs) {
+    const run = runs[runs.length - 1];
+    const { x, y, size, angle, width } = glyph;
+    if (run && isLevelWith(run, glyph)) {
+      run.glyphs.push(glyph);
+      run.x = Math.min(run.x, x);
+      run.end = Math.max(run.end, x + width);
+    } else runs.push({ glyphs: [glyph], x, y, size, angle, end: x + width });
+  }
+  // Typesetters draw a page's digits apart from its Chinese, and bold text twice.
+  const lines: TextLine[] = [];
+  for (const run of runs) {
+    const reach = run.size * WORD_GAP * 2;
+    const home = lines.slice(-LOOK_BACK).findLast((line) =>
+      isLevelWith(line, run) && run.x < line.end + reach && run.end > line.x - reach
+    );
+    if (!home) lines.push(run);
+    else {
+      for (const glyph of run.glyphs) home.glyphs.push(glyph);
+      home.x = Math.min(home.x, run.x);
+      home.end = Math.max(home.end, run.end);
+    }
+  }
+  return lines;
+}
+
+const HAN = /[\u3000-\u9fff\uff00-\uffef]/;
+
+function textOf({ glyphs }: TextLine): string {
+  const kept: Glyph[] = [];
+  let text = "";
+  let base: Glyph | undefined;
+  for (const glyph of glyphs.sort((left, right) => left.x - right.x)) {
+    const near = Math.min(SAME_SPOT * glyph.size, glyph.width / 2 || Infinity);
+    let overprinted = false;
+    for (let index = kept.length - 1; index >= 0 && glyph.x - kept[index].x < near && !overprinted; index--) {
+      overprinted = kept[index].text === glyph.text;
+    }
+    if (overprinted) continue;
+    const last = kept[kept.length - 1];
+    const gap = last ? (glyph.x - last.x - last.width) / Math.max(last.size, glyph.size) : 0;
+    if (gap > COLUMN_GAP) text += "\t";
+    else if (gap > WORD_GAP && (gap > 0.8 || !(HAN.test(glyph.text) || HAN.test(last.text)))) text += " ";
+    const isRaised = base && gap < 0.5 && glyph.size < 0.85 * base.size && base.y - glyph.y > 0.2 * base.size;
+    text += isRaised ? raised(glyph.text) : glyph.text;
+    if (!isRaised) base = glyph;
+    kept.push(glyph);
+  }
+  return text;
+}
+
+/** Lines, with a tab between columns. Spaces are read from the gaps. Text printed again on its own spot counts once. */
+export function pageText(glyphs: readonly Glyph[]): string {
+  return linesOf(glyphs.filter(({ text }) => text.trim() !== "")).map(textOf).join("\n");
+}

@@ -1,0 +1,110 @@
+// OFD (GB/T 33190), the fixed-page format of Chinese permits and invoices. Parts are found by reference, never by name.
+import { tidy } from "./characters.ts";
+import { asShortcoming, type Container, openContainer, resolvePart } from "./container.ts";
+import { unreadable } from "./document.ts";
+import { compose, type Glyph, IDENTITY, pageText, placer } from "./layout.ts";
+import { FULL_PAGE, MANY_PATHS, type Page, PageBuilder } from "./pages.ts";
+import type { Reader, Reading } from "./reading.ts";
+import { child, children, findAll, parseXml, type Xml } from "./xml.ts";
+import { damagedFile } from "./zip.ts";
+
+const A4 = [0, 0, 210, 297];
+const MOST_TEMPLATES = 16;
+
+const numbers = (text = ""): number[] => text.split(/\s+/).filter(Boolean).map((each) => Number(each) || 0);
+
+/** At most `count` steps of a list in which "g 3 2.5" stands for 2.5 three times. */
+function steps(text: string | undefined, count: number): number[] {
+  const result: number[] = [];
+  for (const [, times = "1", step] of (text ?? "").matchAll(/(?:g\s+(\d+)\s+)?(\S+)/g)) {
+    for (let left = Number(times); left > 0 && result.length < count; left--) result.push(Number(step) || 0);
+  }
+  return result;
+}
+
+function glyphsOf(object: Xml): Glyph[] {
+  const { Boundary, CTM, Size, HScale, Visible } = object.attributes;
+  if (Visible === "false") return [];
+  const [left = 0, top = 0] = numbers(Boundary);
+  const size = Number(Size) || 1;
+  const place = placer(compose([1, 0, 0, 1, left, top], numbers(CTM).length === 6 ? numbers(CTM) : IDENTITY), size);
+  let [startX, startY] = [0, 0];
+  return children(object, "TextCode").flatMap(({ text, attributes: { X, Y, DeltaX, DeltaY } }) => {
+    const characters = [...text];
+    const [across, down] = [steps(DeltaX, characters.length), steps(DeltaY, characters.length)];
+    let [x, y] = [startX, startY] = [numbers(X)[0] ?? startX, numbers(Y)[0] ?? startY];
+    return characters.map((character, index) => {
+      // No font is opened, so a glyph is as wide as its step where that is plausible.
+      const usual = size * (Number(HScale) || 1) * (character < "\u2000" ? 0.5 : 1);
+      const step = across[index] ?? (down.length > 0 && across.length === 0 ? 0 : usual);
+      const glyph = place(character, x, y, step > 0 && step < usual * (/\d/.test(character) ? 1.5 : 2) ? step : usual);
+      [x, y] = [x + step, y + (down[index] ?? 0)];
+      return glyph;
+    });
+  });
+}
+
+/** `layers` are the page's templates and then the page. */
+function pageOf(layers: Xml[], box: number[]): Page {
+  const all = (name: string): Xml[] => layers.flatMap((layer) => findAll(layer, name));
+  const shares = all("ImageObject").map(({ attributes }) => {
+    const [, , width = 0, height = 0] = numbers(attributes.Boundary);
+    return width * height / (box[2] * box[3]) || 0;
+  });
+  const texts = all("TextObject");
+  const unseen = texts.filter((text) => (text.attributes.Alpha ?? child(text, "FillColor")?.attributes.Alpha) === "0");
+  return {
+    text: pageText(texts.flatMap(glyphsOf)),
+    pictured: shares.reduce((most, share) => Math.max(most, share), 0),
+    drawn: all("PathObject").length > MANY_PATHS,
+    doubt: unseen.length > texts.length / 2 ? "ocr" : undefined,
+  };
+}
+
+function addPages(container: Container, pages: PageBuilder): Partial<Reading> {
+  const parse = (path: string): Xml => {
+    const bytes = container.part(path);
+    if (!bytes) throw damagedFile(`缺少部件 ${path.slice(0, 80)}`);
+    return parseXml(bytes, pages.budget);
+  };
+  const bodies = children(parse("OFD.xml"), "DocBody");
+  let [pageCount, onPicture] = [0, false];
+  for (const body of bodies) {
+    const path = resolvePart("OFD.xml", child(body, "DocRoot")?.text ?? "");
+    const root = parse(path);
+    const content = ({ attributes }: Xml): Xml => parse(resolvePart(path, attributes.BaseLoc ?? ""));
+    const templates = children(child(root, "CommonData"), "TemplatePage");
+    for (const entry of children(child(root, "Pages"), "Page")) {
+      pageCount++;
+      if (pages.budget.spent) continue;
+      try {
+        const own = content(entry);
+        const used = new Set(children(own, "Template").map(({ attributes }) => attributes.TemplateID));
+        const under = templates.filter(({ attributes }) => used.has(attributes.ID)).slice(0, MOST_TEMPLATES);
+        const box = child(own, "Area", "PhysicalBox") ?? child(root, "CommonData", "PageArea", "PhysicalBox");
+        const page = pageOf([...under.map(content), own], box ? numbers(box.text) : A4);
+        onPicture ||= page.pictured >= FULL_PAGE && page.text !== "";
+        pages.add(pageCount, page);
+      } catch (error) {
+        asShortcoming(error);
+        pages.fail(pageCount);
+      }
+    }
+  }
+  const title = tidy(child(bodies[0], "DocInfo", "Title")?.text ?? "");
+  const findings = onPicture
+    ? ["页面以整幅图片为底，标题和栏目名称可能只在图片中；读到的是填写的文字，其含义请对照原件。"]
+    : [];
+  return { pageCount, findings, ...(title && { title }) };
+}
+
+export const readOfd: Reader = async (bytes, options) => {
+  const pages = new PageBuilder("ofd_page", options.limits);
+  try {
+    const container = await openContainer(bytes);
+    if (container.part("Encryptions.xml")) return unreadable("encrypted", "OFD 已加密，请解密后重新导入。");
+    return pages.finish(addPages(container, pages));
+  } catch (error) {
+    return pages.finish({ shortcomings: [asShortcoming(error)] });
+  }
+};

@@ -1,0 +1,116 @@
+// What PDF and OFD share: a block for each page, and saying which pages cannot be trusted.
+import { Budget } from "./budget.ts";
+import { tidy } from "./characters.ts";
+import { headingTrail, type Line, markHeadings } from "./headings.ts";
+import type { Block, Reading, ReadOptions, Shortcoming } from "./reading.ts";
+
+const DOUBTS = {
+  picture: "是图片，没有可用的文字",
+  ocr: "是扫描件，其文字层来自 OCR，数字可能有误（如 0 与 O、1 与 l），未作修正",
+  glyphs: "的字体无法加载或解码，文字不全",
+  labels: "几乎只有数字，中文可能是图片或无法解码",
+};
+
+export interface Page {
+  text: string;
+  /** The share of the page under its largest picture. */
+  pictured: number;
+  /** It has so many paths that they may be the outlines of letters. */
+  drawn: boolean;
+  doubt?: "ocr" | "glyphs";
+}
+
+export const FULL_PAGE = 0.7;
+const ILLUSTRATION = 0.02;
+export const MANY_PATHS = 50;
+/** A scanner's stamp or a page number is all that a picture of a page has. */
+const STAMP_LENGTH = 30;
+
+const countOf = (text: string, pattern: RegExp): number => text.length - text.replace(pattern, "").length;
+const UNDECODED = /[^\p{sc=Han}\p{sc=Latin}\p{sc=Greek}\p{sc=Common}\p{sc=Hiragana}\p{sc=Katakana}]|\ufffd/gu;
+
+function lacksLabels(text: string): boolean {
+  const length = text.length - countOf(text, /\s/g);
+  return length >= 200 && countOf(text, /\p{sc=Han}/gu) < 0.1 * length && countOf(text, /[A-Za-z]/g) < 0.3 * length;
+}
+
+function doubtOf({ text, pictured, drawn, doubt }: Page): keyof typeof DOUBTS | undefined {
+  if (doubt) return doubt;
+  const length = text.length - countOf(text, /\s/g);
+  if (length < STAMP_LENGTH && pictured >= FULL_PAGE) return "picture";
+  if (!/\p{L}/u.test(text) && length < STAMP_LENGTH && (drawn || pictured >= ILLUSTRATION)) return "picture";
+  return countOf(text, UNDECODED) > 0.2 * length ? "glyphs" : undefined;
+}
+
+function listed(pages: readonly number[]): string {
+  return `第 ${pages.slice(0, 10).join("、")} ${pages.length > 10 ? `等 ${pages.length} ` : ""}页`;
+}
+
+/** Takes a document's pages in order. */
+export class PageBuilder {
+  readonly budget: Budget;
+  readonly #prefix: string;
+  readonly #pages: { number: number; text: string; doubt?: keyof typeof DOUBTS }[] = [];
+  readonly #failed: number[] = [];
+
+  constructor(prefix: "pdf_page" | "ofd_page", limits: ReadOptions["limits"]) {
+    this.#prefix = prefix;
+    this.budget = new Budget(limits);
+  }
+
+  add(number: number, page: Page): void {
+    const text = tidy(page.text);
+    this.#pages.push({ number, text: text && this.budget.take(text), doubt: doubtOf({ ...page, text }) });
+  }
+
+  fail(number: number): void {
+    this.#failed.push(number);
+  }
+
+  finish(rest: Partial<Omit<Reading, "blocks">>): Reading {
+    const written = this.#pages.filter(({ text }) => text !== "");
+    // Of the whole file, since one page of a table rightly has little but digits.
+    if (lacksLabels(written.map(({ text }) => text).join(""))) written.forEach((page) => page.doubt ??= "labels");
+    const lines = written.map(({ text }) => text.split("\n").map((line): Line => ({ text: line })));
+    markHeadings(lines.flat());
+    const trailOf = headingTrail();
+    const pageHeadings: Reading["pageHeadings"] = [];
+    const blocks = written.map(({ number, text, doubt }, index): Block => {
+      const locator = `${this.#prefix}:${number}`;
+      const [headings] = lines[index].map(trailOf);
+      let offset = 0;
+      for (const { text, level } of lines[index]) {
+        if (level !== undefined) pageHeadings.push({ locator, offset, text, level });
+        offset += text.length + 1;
+      }
+      return {
+        locator,
+        text,
+        ...(headings.length > 0 && { headings }),
+        ...(doubt && doubt !== "picture" && { needsOcr: true }),
+      };
+    });
+    const shortcomings = [...rest.shortcomings ?? [], ...this.#doubts(), ...this.budget.shortcomings];
+    if (this.#failed.length > 0) {
+      shortcomings.push({
+        reason: "parse_failed",
+        message: `${listed(this.#failed)}已损坏，未能读取。`,
+        pages: this.#failed,
+      });
+    }
+    if (blocks.length === 0 && shortcomings.length === 0) {
+      shortcomings.push({ reason: "parse_failed", message: "文件的各页都没有可读取的文字。" });
+    }
+    return { findings: [], ...rest, blocks, pageHeadings, shortcomings };
+  }
+
+  #doubts(): Shortcoming[] {
+    const doubted = this.#pages.filter(({ doubt }) => doubt);
+    const causes = Object.entries(DOUBTS).flatMap(([kind, words]) => {
+      const pages = doubted.filter(({ doubt }) => doubt === kind).map(({ number }) => number);
+      return pages.length > 0 ? [listed(pages) + words] : [];
+    });
+    const message = `${causes.join("；")}。本系统不做 OCR，请核对原件或提供文字版。`;
+    return doubted.length > 0 ? [{ reason: "needs_ocr", message, pages: doubted.map(({ number }) => number) }] : [];
+  }
+}
