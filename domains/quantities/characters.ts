@@ -1,0 +1,31 @@
+export const INVISIBLE = /[\u200B-\u200D\u2060\uFEFF\u00AD]/g;
+
+/** Word processors leave zero-width characters in text, even inside numbers. */
+export function visible(text: string): string {
+  return text.replace(INVISIBLE, "");
+}
+
+/**
+ * Full-width letters, digits and signs as ASCII, character for character, so positions hold. The Chinese comma stays,
+ * except between full-width digits: it ends a clause where the ASCII one groups thousands.
+ */
+export function folded(text: string): string {
+  return text.replace(
+    /[\uFF01-\uFF0B\uFF0D-\uFF5E\u3000\u00A0\u2212]|(?<=[０-９])，(?=[０-９]{3})/g,
+    (wide) => wide === "\u2212" ? "-" : wide.normalize("NFKC"),
+  );
+}
+
+/** For comparing wording: no spaces, one width, one case. */
+export function compact(text: string): string {
+  return folded(visible(text)).replace(/\s+/g, "").toLowerCase();
+}
+
+export function escaped(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+}
+
+/** A pattern for any of the words, the longest first. */
+export function anyOf(words: Iterable<string>): string {
+  return `(?:${[...words].sort((a, b) => b.length - a.length).map(escaped).join("|")})`;
+}

@@ -1,0 +1,102 @@
+// The unit dictionary. Only simple units are written down; multiples and composites are derived in units.ts.
+import { type Ratio, ratioOf } from "./decimal.ts";
+
+export interface Dimension {
+  name: string;
+  base: string;
+  /** Each with its size in the base and its other spellings. */
+  units: { symbol: string; factor: Ratio; aliases: string[] }[];
+}
+
+type Entry = [spellings: string, factor: number | Ratio];
+
+function dimension(name: string, ...entries: Entry[]): Dimension {
+  const units = entries.map(([spellings, factor]) => {
+    const [symbol, ...aliases] = spellings.split(" ");
+    return { symbol, aliases, factor: typeof factor === "number" ? ratioOf(factor) : factor };
+  });
+  return { name, base: units[0].symbol, units };
+}
+
+export const DIMENSIONS: readonly Dimension[] = [
+  dimension(
+    "money",
+    ["万元 wan", 1],
+    ["元 yuan 人民币", 1e-4],
+    ["千元", 0.1],
+    ["百万元", 100],
+    ["亿元", 1e4],
+    ["万亿元", 1e8],
+  ),
+  dimension(
+    "power",
+    ["MW 兆瓦 mw", 1],
+    ["W 瓦", 1e-6],
+    ["kW 千瓦 KW kw Kw", 1e-3],
+    ["万千瓦", 10],
+    ["GW 吉瓦 gw", 1e3],
+  ),
+  dimension(
+    "electricity",
+    ["MWh 兆瓦时 MW·h MWH mwh", 1],
+    ["Wh 瓦时", 1e-6],
+    ["kWh 千瓦时 度 千瓦小时 千瓦·时 kW·h kW.h KWh KWH Kwh kwh", 1e-3],
+    ["万千瓦时", 10],
+    ["GWh 吉瓦时 GW·h GWH gwh", 1e3],
+    ["亿千瓦时", 1e5],
+  ),
+  dimension(
+    "area",
+    ["m² 平方米 平米 ㎡ m2 M2", 1],
+    ["亩", [2000n, 3n]],
+    ["公顷 ha hm² hm2", 1e4],
+    ["万平方米", 1e4],
+    ["平方公里 平方千米 km² km2", 1e6],
+  ),
+  dimension("mass", ["吨 t", 1], ["千克 公斤 kg", 1e-3], ["万吨", 1e4], ["亿吨", 1e8]),
+  dimension(
+    "standard_coal",
+    ["吨标煤 tce 吨标准煤", 1],
+    ["千克标煤 kgce 千克标准煤", 1e-3],
+    ["万吨标煤", 1e4],
+  ),
+  dimension("volume", ["m³ 立方米 m3", 1], ["万立方米", 1e4], ["亿立方米", 1e8]),
+  dimension("length", ["km 公里 千米 KM Km", 1], ["米 m", 1e-3]),
+  dimension("share", ["% percent", 1], ["‰", 0.1], ["成", 10]),
+  dimension("calendar_time", ["年", 1], ["月 个月", [1n, 12n]]),
+];
+
+/** Each is its own dimension, and takes 万 and 亿. */
+export const COUNTS: readonly string[] = ["人", "人次", "户", "台", "套", "件", "辆", "座", "家", "个"];
+
+/** Each with its other spellings. */
+export const NEVER_CONVERTED: readonly string[][] = [
+  ["倍", "ratio"],
+  ["百分点", "个百分点"],
+  ["日", "天"],
+  ["小时", "个小时", "h"],
+  ["班"],
+];
+
+/** Known only so that text is cut rightly: 500万美元 is not 500万, and 3吨公里 is not 3吨. */
+export const OTHER_UNITS: readonly string[] = [
+  "美元 欧元 港元 港币 日元 英镑 澳元 加元 韩元 新台币 卢布",
+  "间 间夜 场 床 张 栋 幢 层 名 位 项 次 条 只 头 株 处 所 基 根 组 股 箱 标箱 车次 架次 台次 户次 台套 车位 床位",
+  "人天 人日 人月 人年 人公里 吨公里 车公里 延米 个工作日 工作日 周 分钟 秒 s d a",
+  "克 g 毫克 mg 斤 升 L 毫升 毫米 mm mm² mm2 厘米 cm 平方毫米 平方厘米 千伏 kV 伏 V 千伏安 kVA MVA Wp kWp MWp GWp",
+  "℃ 摄氏度 分贝 dB Pa kPa MPa kN GJ MJ 吉焦 千卡 Nm³ Nm3 TEU",
+].flatMap((line) => line.split(" "));
+
+export const MULTIPLES: Readonly<Record<string, number>> = {
+  "百": 1e2,
+  "千": 1e3,
+  "万": 1e4,
+  "十万": 1e5,
+  "百万": 1e6,
+  "千万": 1e7,
+  "亿": 1e8,
+  "十亿": 1e9,
+  "百亿": 1e10,
+  "千亿": 1e11,
+  "万亿": 1e12,
+};

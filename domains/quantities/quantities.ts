@@ -1,0 +1,226 @@
+// Finds the measures in Chinese text: each number with its whole unit, qualifier, sign and place.
+import { anyOf, folded, INVISIBLE, visible } from "./characters.ts";
+import { sumOf } from "./decimal.ts";
+import { findPeriods } from "./periods.ts";
+import { clauseStart, type Span } from "./sentences.ts";
+import { convert, MULTIPLE, SPELLINGS, unitOf } from "./units.ts";
+
+/** Its span covers the qualifier, the number and the unit. */
+export interface Quantity extends Span {
+  /** Negative after 下降 or 减少. Null for a range, which has no single value. */
+  value: number | null;
+  range?: [low: number, high: number];
+  /** Digits written after the point. */
+  decimals: number;
+  /** As written, with a denominator given by 每. A bare 万 or 亿 is a unit that converts to no other. */
+  unit?: string;
+  /** 约, 超过, 不低于, 左右 and the like, as written. */
+  qualifier?: string;
+  /** It says by how much something rose or fell, not what it is. */
+  change?: boolean;
+}
+
+const BEFORE = anyOf(
+  ("约 大约 约为 近 接近 将近 超 超过 逾 突破 高于 大于 多于 低于 小于 少于 不足 不到 至少 至多 最高 最低 最多 最少 " +
+    "不低于 不少于 不小于 不高于 不超过 不大于 不多于 不得低于 不得少于 不得超过 不得高于 不应低于 不应小于 不应大于 " +
+    "不应超过 不宜超过 未超过 未达到 > < >= <= ≥ ≤ ≈").split(" "),
+);
+const QUALIFIER_BEFORE = new RegExp(`(?:${BEFORE}\\s*){1,2}$`);
+const QUALIFIER_AFTER = /\s*(左右|上下|及?以上|及?以下|以内)/y;
+const CHANGE =
+  /(?:(下降|减少|降低|下跌|下滑|回落|缩减|下调|调减|负增长)|增长|增加|上升|提高|上涨|提升|上调|调增)了?\s*$/;
+
+/** Digits that are malformed as a number, such as 1.2.3 or 1,23, are taken whole and then dropped. */
+const DIGITS = /\d(?:[\d.,]*\d)?(?:[eE][+-]\d{1,2}(?!\d))?/g;
+const WELL_FORMED = /^(?:[1-9]\d{0,2}(?:,\d{3})+|0|[1-9]\d{0,19})(?:\.(\d{1,20}))?(?:[eE][+-]\d+)?$/;
+const RANGE_MARK = /^\s*(?:[-~〜—–]{1,2}|至|到)\s*(-?)$/;
+const MINUS = /(?:(?<![\w%‰)\-])-|负)$/;
+/** An ordinal, a caption's number, a code, a citation mark, or one side of 1/3 or 3:7. */
+const NAME_BEFORE = /(?:第\s*|(?<![代地])[表图]|附件|[A-Za-z]-?|\b(?:GB|JGJ|DL|NB|DB|ISO)[\w/]*\s*|[[〔【^#]|\d[:/])$/;
+const NAME_AFTER = /^(?:\s*[号#]|[\]〕】]|[:/]\d|期|季度|世纪|年代)/;
+/** GDP1.35亿元 is a measure, as C30 and PM2.5 are not. */
+const ABBREVIATION = /[A-Z]{3}$/;
+const FACTOR_BEFORE = /\d\s*[^\d\s]{0,3}\s*[×*xX]\s*$/;
+
+/** One-character units that also begin common words. */
+const WORD_NOT_UNIT =
+  /^(?:成[本员品为立交果效都]|人[民均]|年[均产度底末初]|日[均前]|项目|所[得有以属]|基[本准础]|位于|处[理于]|周[边期转]|股[东权份]|组[成织]|场[地址]|根据)/;
+
+interface Reader {
+  unit: RegExp;
+  per: RegExp;
+}
+
+const READERS = new Map<string, Reader>();
+
+function readerFor(extraUnits: readonly string[]): Reader {
+  const key = extraUnits.join("\n");
+  const made = READERS.get(key);
+  if (made) return made;
+  const extra = extraUnits.flatMap((unit) => folded(unit).split(/[/·]/)).filter((unit) => unit.trim() !== "");
+  const name = `${anyOf([...SPELLINGS, ...extra])}(?!(?<=[A-Za-z])[A-Za-z\\d²³])`;
+  const simple = `(?:${MULTIPLE}\\s*)?${name}`;
+  // An unknown denominator is still part of the unit: 80元/客 is never 80元.
+  const part = `(?:${simple}|[\\p{Script=Han}]{1,2}|[A-Za-z]+)`;
+  const below = `(?:\\s*[/∕]\\s*(?:\\([^()]{1,12}\\)|\\d*${part}(?:[·•・.*]${simple})*)|每${simple})`;
+  const reader = {
+    unit: new RegExp(`\\s*([余多]?)\\s*((?:${simple}|${MULTIPLE})(?:(?<=元)人民币)?${below}*)`, "uy"),
+    per: new RegExp(`每(?:${simple}|\\p{Script=Han})`, "gu"),
+  };
+  if (READERS.size > 50) READERS.clear();
+  READERS.set(key, reader);
+  return reader;
+}
+
+interface Figure extends Span {
+  size: number;
+  decimals: number;
+  unit?: string;
+  /** 余 or 多, as in 100余万元. */
+  more?: string;
+}
+
+function figuresIn(text: string, reader: Reader): Figure[] {
+  const dated = new Uint8Array(text.length);
+  for (const { start, end } of findPeriods(text)) dated.fill(1, start, end);
+  const figures: Figure[] = [];
+  for (const { 0: digits, index: start } of text.matchAll(DIGITS)) {
+    const form = WELL_FORMED.exec(digits);
+    if (!form || dated[start] || start < (figures.at(-1)?.end ?? 0)) continue;
+    const figure: Figure = {
+      start,
+      end: start + digits.length,
+      size: Number(digits.replaceAll(",", "")),
+      decimals: form[1]?.length ?? 0,
+    };
+    reader.unit.lastIndex = figure.end;
+    const [whole, more, unit] = reader.unit.exec(text) ?? [];
+    const rest = unit?.length === 1 ? text.slice(figure.end + whole!.length - 1, figure.end + whole!.length + 1) : "";
+    if (unit && !WORD_NOT_UNIT.test(rest)) {
+      Object.assign(figure, { end: figure.end + whole!.length, unit: unit.replace(/\s+/g, ""), more });
+    }
+    figures.push(figure);
+  }
+  return figures;
+}
+
+const BARE_MULTIPLE = new RegExp(`^${MULTIPLE}$`);
+const LEADING_MULTIPLE = new RegExp(`^${MULTIPLE}`);
+
+/** The first figure in the unit of the second, where it leaves out all of that unit or all but 万 or 亿. */
+function inUnitOf(first: Figure, second: Figure): number | undefined {
+  if (first.unit === undefined) return first.size;
+  if (second.unit === undefined) return undefined;
+  const unit = BARE_MULTIPLE.test(first.unit) ? first.unit + second.unit.replace(LEADING_MULTIPLE, "") : first.unit;
+  return convert(first.size, unit, second.unit) ?? convert(first.size, unit, second.unit.split("/")[0]);
+}
+
+/** 3亿5000万元 and 1年6个月 are each one figure. */
+function joined(figures: Figure[]): Figure[] {
+  const whole: Figure[] = [];
+  for (const figure of figures) {
+    const last = whole.at(-1);
+    const size = last?.unit && figure.unit && last.end === figure.start ? inUnitOf(last, figure) : undefined;
+    if (size === undefined || size <= figure.size || last!.unit === figure.unit) whole.push(figure);
+    else whole[whole.length - 1] = { ...figure, start: last!.start, size: sumOf([size, figure.size]) };
+  }
+  return whole;
+}
+
+function around(text: string, { start, end }: Span): [before: string, after: string] {
+  return [text.slice(Math.max(0, start - 16), start), text.slice(end, end + 4)];
+}
+
+function isMeasure(text: string, span: Span, unit: string | undefined): boolean {
+  const [before, after] = around(text, span);
+  if (NAME_BEFORE.test(before) && !(unit && ABBREVIATION.test(before))) return false;
+  // 1，200万元 may be one number or two, and .5 or 2×600MW would be read as another than is meant.
+  const grouped = (/\d，$/.test(before) && /^\d{3}(?!\d)/.test(text.slice(span.start, span.start + 4))) ||
+    (!unit && /^，\d{3}/.test(after));
+  if (grouped || before.endsWith(".") || FACTOR_BEFORE.test(before)) return false;
+  return unit !== undefined || !NAME_AFTER.test(after);
+}
+
+/** The 每千瓦时 that stands before a figure in its clause, with no other figure between. */
+function denominators(text: string, from: number, start: number, reader: Reader): string[] {
+  const clause = text.slice(Math.max(from, clauseStart(text, start)), start);
+  return [...clause.matchAll(reader.per)]
+    .filter(({ index }) => !CHANGE.test(clause.slice(index, index + 3)))
+    .map(([words]) => words.slice(1));
+}
+
+function withWording(text: string, from: number, bare: Quantity, reader: Reader): Quantity {
+  const quantity = { ...bare };
+  const lead = (): string => text.slice(Math.max(from, quantity.start - 12), quantity.start);
+  const per = quantity.unit && unitOf(quantity.unit).dimension !== "share"
+    ? denominators(text, from, quantity.start, reader)
+    : [];
+  for (const unit of per) if (!quantity.unit!.includes(`/${unit}`)) quantity.unit += `/${unit}`;
+
+  const before = QUALIFIER_BEFORE.exec(lead())?.[0] ?? "";
+  quantity.start -= before.length;
+  QUALIFIER_AFTER.lastIndex = quantity.end;
+  const after = QUALIFIER_AFTER.exec(text);
+  quantity.end += after?.[0].length ?? 0;
+  const qualifier = [before.replace(/\s+|为/g, ""), bare.qualifier, after?.[1]].filter(Boolean).join("");
+  if (qualifier) quantity.qualifier = qualifier;
+  else delete quantity.qualifier;
+
+  const change = CHANGE.exec(lead());
+  if (!change) return quantity;
+  quantity.start -= change[0].length;
+  quantity.change = true;
+  if (change[1] && quantity.value) quantity.value = -Math.abs(quantity.value);
+  if (change[1] && quantity.range) quantity.range = [-quantity.range[1], -quantity.range[0]];
+  return quantity;
+}
+
+function scan(text: string, reader: Reader): Quantity[] {
+  const figures = joined(figuresIn(text, reader));
+  const quantities: Quantity[] = [];
+  for (let index = 0, from = 0; index < figures.length; from = figures[index++].end) {
+    const [first, next] = [figures[index], figures[index + 1]];
+    const mark = next && next.start - first.end < 8 && RANGE_MARK.exec(text.slice(first.end, next.start));
+    const low = mark ? inUnitOf(first, next) : undefined;
+    const last = low === undefined ? first : figures[++index];
+    if (!isMeasure(text, { start: first.start, end: last.end }, last.unit)) continue;
+
+    const negative = first.start > from && MINUS.test(around(text, first)[0]);
+    const signed = (size: number, minus: boolean): number => minus && size !== 0 ? -size : size;
+    const ends = mark && low !== undefined && [signed(low, negative), signed(last.size, mark[1] === "-")];
+    quantities.push(withWording(text, from, {
+      start: first.start - Number(negative),
+      end: last.end,
+      value: ends ? null : signed(first.size, negative),
+      ...(ends && { range: [Math.min(...ends), Math.max(...ends)] }),
+      decimals: last.decimals,
+      ...(last.unit && { unit: last.unit }),
+      qualifier: last.more,
+    }, reader));
+  }
+  return quantities;
+}
+
+/**
+ * In order of position. Dates, ordinals and document numbers are left out; a number with no unit is kept, without one.
+ * `extraUnits` are units to recognise beyond those known, such as 羽.
+ */
+export function findQuantities(text: string, extraUnits: readonly string[] = []): Quantity[] {
+  const quantities = scan(folded(visible(text)), readerFor(extraUnits));
+  const hidden = [...text.matchAll(INVISIBLE)].map(({ index }) => index);
+  if (hidden.length === 0) return quantities;
+  let skipped = 0;
+  const original = (position: number): number => {
+    while (hidden[skipped] <= position + skipped) skipped++;
+    return position + skipped;
+  };
+  return quantities.map((each) => ({ ...each, start: original(each.start), end: original(each.end - 1) + 1 }));
+}
+
+/** The quantity that a table cell consists of, if that is all it holds. */
+export function parseQuantity(text: string, extraUnits: readonly string[] = []): Quantity | undefined {
+  const plain = visible(text).trim().replace(/^[+＋]/, "");
+  if (plain.length > 60) return undefined;
+  const [quantity] = findQuantities(plain, extraUnits);
+  return quantity?.start === 0 && quantity.end === plain.length ? quantity : undefined;
+}

@@ -1,0 +1,28 @@
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A sentence ends at 。！？； or a line break, and at a full stop that follows a word and is followed by a space. */
+export function sentencesOf(text: string): Span[] {
+  const spans: Span[] = [];
+  let start = 0;
+  for (const { index } of text.matchAll(/[。！？；!?;\n]|(?<=\D)\.(?=\s)|$/g)) {
+    if (index > start) spans.push({ start, end: index });
+    start = index + 1;
+  }
+  return spans;
+}
+
+/** Where the clause or list item that holds this position starts, looking back no further than `reach`. */
+export function clauseStart(text: string, position: number, reach = 40): number {
+  const before = text.slice(Math.max(0, position - reach), position);
+  return position - /[^，,、。！？；!?;\n]*$/.exec(before)![0].length;
+}
+
+/** Joins the lines of a printed page that were broken only because they were full. */
+export function unwrapped(page: string): string {
+  return page.replace(/(?<=[^\n]{20})(?<=(.))\n(?=(.))/g, (_, last: string, next: string) => {
+    return /[\w.,]/.test(last) && /\w/.test(next) ? " " : "";
+  });
+}
