@@ -1,5 +1,5 @@
 // The build for closed networks: deno task compile:offline [--deno PATH]
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { readConfig } from "../../runtime/config.ts";
 import { build, DIST, PERMISSIONS, ROOT, run } from "../build.ts";
@@ -16,9 +16,19 @@ function allowedVariables(): string[] {
   return names;
 }
 
+/** A worker starts with globals of its own, so its chunk must load the polyfills before anything else. */
+function polyfillWorkers(folder: string): void {
+  const chunks = [...Deno.readDirSync(folder)].map(({ name }) => name);
+  const polyfills = chunks.find((name) => name.startsWith("polyfills-"));
+  for (const path of chunks.filter((name) => /_worker-\w+\.js$/.test(name)).map((name) => join(folder, name))) {
+    Deno.writeTextFileSync(path, `import "./${polyfills}";${Deno.readTextFileSync(path)}`);
+  }
+}
+
 await build(async () => {
   const deno = await oldDeno(parseArgs({ options: { deno: { type: "string" } } }).values.deno);
   const entry = await bundle(join(ROOT, "scripts", "offline", "main.ts"), join(DIST, "bundle-offline"));
+  polyfillWorkers(dirname(entry));
   const output = join(DIST, "lvke-mcp-offline");
   const permissions = [
     ...PERMISSIONS.filter((flag) => !/^--\w+-env/.test(flag)),

@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import process from "node:process";
 import { clearImmediate, setImmediate } from "node:timers";
+import { Worker } from "node:worker_threads";
 
 Object.assign(globalThis, { process, Buffer, global: globalThis, setImmediate, clearImmediate });
 // Libraries take this for a browser.
@@ -23,6 +24,15 @@ if (Deno.build.os !== "windows" && !variable("HOME")) {
     Deno.exit(2);
   }
 }
+
+// An idle worker would keep the old runtime alive for ever, so one that is let go is ended unless wanted again soon.
+const endings = new WeakMap<Worker, ReturnType<typeof setTimeout>>();
+Worker.prototype.unref = function (): void {
+  endings.set(this, setTimeout(() => this.terminate(), 300));
+};
+Worker.prototype.ref = function (): void {
+  clearTimeout(endings.get(this));
+};
 
 function homeOfAccount(): string | undefined {
   const accounts = existsSync("/etc/passwd") ? Deno.readTextFileSync("/etc/passwd").split("\n") : [];
