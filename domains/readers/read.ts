@@ -33,7 +33,10 @@ const READERS: Record<FileType, Reader> = {
   doc: async (...input) => (await import("./doc.ts")).readDoc(...input),
   pdf: async (...input) => (await import("./pdf/read.ts")).readPdf(...input),
   ofd: async (...input) => (await import("./ofd.ts")).readOfd(...input),
-  html: async (...input) => (await import("./html.ts")).readHtml(...input),
+  html: async (bytes, options) => {
+    const { readArticle, readHtml } = await import("./html.ts");
+    return (options.article ? readArticle : readHtml)(bytes, options);
+  },
   markdown: async (...input) => (await import("./markdown.ts")).readMarkdown(...input),
   json: readPlain,
   text: readPlain,
@@ -41,6 +44,9 @@ const READERS: Record<FileType, Reader> = {
   jpeg: readPicture,
   encrypted_office: () => Promise.resolve(unread("encrypted", "文件设有打开密码。请去掉密码另存后重新导入。")),
 };
+
+/** Refusals of a reader that leave the file stored. */
+const REASONS = ["encoding_invalid", "encrypted", "parse_failed", "parse_truncated"] as const;
 
 export function isPicture(type: FileType): boolean {
   return type === "png" || type === "jpeg";
@@ -69,9 +75,10 @@ export async function readScreened(bytes: Uint8Array, type: FileType, options: P
   try {
     reading = await READERS[type](bytes, { ...options, limits: options.limits ?? DEFAULT_LIMITS });
   } catch (error) {
-    const code = error instanceof Refusal && error.shortfall.code;
-    if (code !== "encoding_invalid" && code !== "encrypted" && code !== "parse_failed") throw error;
-    return unread(code, (error as Refusal).message);
+    if (!(error instanceof Refusal)) throw error;
+    const reason = REASONS.find((reason) => reason === error.shortfall.code);
+    if (!reason) throw error;
+    return unread(reason, error.message);
   }
   if (reading.blocks.length > 0 || reading.shortcomings.length > 0 || isPicture(type)) return reading;
   return { ...reading, shortcomings: [{ reason: "parse_failed", message: "文件中没有可读取的文字或单元格。" }] };

@@ -1,14 +1,16 @@
 // Files are opened in another thread, so that the server answers meanwhile and no library can outstay the limits.
 import type { Worker } from "node:worker_threads";
-import { Refusal } from "../../runtime/outcome.ts";
+import { type Outcome, Refusal } from "../../runtime/outcome.ts";
 import type { Context } from "../../runtime/tool.ts";
 import { unread } from "../readers/read.ts";
 import { DEFAULT_LIMITS, type FileType } from "../readers/reading.ts";
+import type { Inspection, Operation } from "../readers/workbook/inspect.ts";
 import type { Answer, Request, Tasks } from "./parse_worker.ts";
 import type { ParseOptions } from "./records.ts";
 import { type PackedText, packText } from "./text.ts";
 
 type Caller = Pick<Context, "config" | "checkpoint">;
+type ThreadOptions = ParseOptions & { article?: boolean; characters?: number };
 type Stop = { stopped: string };
 
 const MAX_THREADS = 2;
@@ -32,15 +34,27 @@ export async function screenInThread(bytes: Uint8Array, name: string, caller: Ca
 export async function readInThread(
   bytes: Uint8Array,
   type: FileType,
-  { encoding, delimiter }: ParseOptions,
+  { encoding, delimiter, article, characters = DEFAULT_LIMITS.characters }: ThreadOptions,
   caller: Caller,
 ): Promise<PackedText> {
   const seconds = caller.config.parseSeconds;
-  const limits = { ...DEFAULT_LIMITS, seconds: Number((seconds * READER_SHARE).toPrecision(3)) };
-  const options = { encoding, delimiter, limits };
+  const limits = { ...DEFAULT_LIMITS, characters, seconds: Number((seconds * READER_SHARE).toPrecision(3)) };
+  const options = { encoding, delimiter, article, limits };
   const outcome = await run<"read">({ task: "read", bytes, type, options }, seconds, caller);
   if ("result" in outcome) return outcome.result;
   return packText(unread("parse_truncated", `解析${outcome.stopped}，已停止，未取得内容；请拆分文件后导入。`), type);
+}
+
+export async function inspectInThread(
+  bytes: Uint8Array,
+  operation: Operation,
+  inspection: Inspection,
+  caller: Caller,
+): Promise<Outcome> {
+  const seconds = caller.config.parseSeconds;
+  const outcome = await run<"inspect">({ task: "inspect", bytes, operation, inspection }, seconds, caller);
+  if ("result" in outcome) return outcome.result;
+  throw new Refusal("parse_truncated", `读取工作簿${outcome.stopped}，已停止；请拆分文件后再试。`);
 }
 
 async function run<T extends keyof Tasks>(
@@ -73,11 +87,14 @@ async function ask(
   tick: () => Promise<void>,
 ): Promise<Answer | Stop> {
   const { promise, resolve, reject } = Promise.withResolvers<Answer | Stop>();
-  const failed = (error: Error & { code?: string }): void =>
-    error.code === "ERR_WORKER_OUT_OF_MEMORY" ? resolve({ stopped: "所需内存超过上限" }) : reject(error);
   const deadline = setTimeout(() => resolve({ stopped: `超过 ${seconds} 秒` }), seconds * 1000);
-  const ticker = setInterval(() => tick().catch(reject), TICK_MS);
-  worker.on("message", resolve).on("error", failed);
+  const ceiling = Deno.memoryUsage().rss + HEAP_MEGABYTES * 2 ** 20;
+  const ticker = setInterval(() => {
+    // Deno halts a worker at its heap limit, but sends no event to say so.
+    if (Deno.memoryUsage().rss > ceiling) resolve({ stopped: "所需内存超过上限" });
+    tick().catch(reject);
+  }, TICK_MS);
+  worker.on("message", resolve).on("error", reject);
   let isSound = false;
   try {
     worker.postMessage(request);
@@ -87,7 +104,7 @@ async function ask(
   } finally {
     clearTimeout(deadline);
     clearInterval(ticker);
-    worker.off("message", resolve).off("error", failed);
+    worker.off("message", resolve).off("error", reject);
     if (isSound && !idle) keep(worker);
     else worker.terminate();
   }
@@ -111,7 +128,7 @@ function keep(worker: Worker): void {
     worker.terminate();
   }, IDLE_MS);
   idle = { worker, timer };
-  Deno.unrefTimer(Number(timer));
+  Deno.unrefTimer(timer);
   worker.unref();
 }
 

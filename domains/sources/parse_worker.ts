@@ -1,9 +1,10 @@
 // What runs in a parsing thread. Import it only dynamically: it is then a chunk of its own in a bundle, so that
 // `WORKER_URL` names something a worker can start, from source and in a binary alike.
 import { isMainThread, parentPort } from "node:worker_threads";
-import { Refusal, type Shortfall } from "../../runtime/outcome.ts";
+import { type Outcome, Refusal, type Shortfall } from "../../runtime/outcome.ts";
 import { readScreened, screenFile } from "../readers/read.ts";
 import type { FileType, ReadOptions } from "../readers/reading.ts";
+import type { Inspection, Operation } from "../readers/workbook/inspect.ts";
 import { type PackedText, packText } from "./text.ts";
 
 export const WORKER_URL: string = import.meta.url;
@@ -11,6 +12,7 @@ export const WORKER_URL: string = import.meta.url;
 export interface Tasks {
   screen: { request: { name: string }; result: FileType };
   read: { request: { type: FileType; options: ReadOptions }; result: PackedText };
+  inspect: { request: { operation: Operation; inspection: Inspection }; result: Outcome };
 }
 
 export type Request = { [T in keyof Tasks]: { task: T; bytes: Uint8Array } & Tasks[T]["request"] }[keyof Tasks];
@@ -19,6 +21,10 @@ export type Answer = { result: Tasks[keyof Tasks]["result"] } | { refusal: Short
 async function answer(request: Request): Promise<Answer> {
   try {
     if (request.task === "screen") return { result: await screenFile(request.bytes, request.name) };
+    if (request.task === "inspect") {
+      const { inspectWorkbook } = await import("../readers/workbook/inspect.ts");
+      return { result: await inspectWorkbook(request.bytes, request.operation, request.inspection) };
+    }
     return { result: packText(await readScreened(request.bytes, request.type, request.options), request.type) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.shortfall };

@@ -1,4 +1,5 @@
-import { INSPECTION_FIELDS, inspectWorkbook } from "../../domains/readers/workbook/inspect.ts";
+import { INSPECTION_FIELDS } from "../../domains/readers/workbook/inspect.ts";
+import { inspectInThread } from "../../domains/sources/parse_thread.ts";
 import { cursor } from "../../runtime/fields.ts";
 import { type ServerDeclaration, tool } from "../../runtime/tool.ts";
 import { bytesOf, WORKBOOK } from "./workbook.ts";
@@ -11,7 +12,7 @@ const listSheets = tool({
   description: "按顺序列出工作表，及各表的已用区域、是否隐藏、单元格数和公式数。",
   effect: "reads",
   input: { ...WORKBOOK, cursor },
-  run: async (input, context) => inspectWorkbook(await bytesOf(input, context), "list_sheets", input),
+  run: async (input, context) => inspectInThread(await bytesOf(input, context), "list_sheets", input, context),
 });
 
 const readXlsx = tool({
@@ -27,7 +28,7 @@ const readXlsx = tool({
     max_cols: max_cols.optional().describe("默认 50"),
     cursor,
   },
-  run: async (input, context) => inspectWorkbook(await bytesOf(input, context), "read_cells", input),
+  run: async (input, context) => inspectInThread(await bytesOf(input, context), "read_cells", input, context),
 });
 
 const readFormulas = tool({
@@ -42,7 +43,7 @@ const readFormulas = tool({
     max_cols: max_cols.optional().describe("默认 60"),
     cursor,
   },
-  run: async (input, context) => inspectWorkbook(await bytesOf(input, context), "read_formulas", input),
+  run: async (input, context) => inspectInThread(await bytesOf(input, context), "read_formulas", input, context),
 });
 
 const crossSheetRefs = tool({
@@ -50,7 +51,7 @@ const crossSheetRefs = tool({
   description: "跨表引用：总数、每两张表之间的条数，以及各条引用（含指向外部工作簿的）。",
   effect: "reads",
   input: { ...WORKBOOK, cursor },
-  run: async (input, context) => inspectWorkbook(await bytesOf(input, context), "cross_sheet_refs", input),
+  run: async (input, context) => inspectInThread(await bytesOf(input, context), "cross_sheet_refs", input, context),
 });
 
 const dependencyTree = tool({
@@ -66,7 +67,7 @@ const dependencyTree = tool({
     cursor,
   },
   run: async (input, context) =>
-    inspectWorkbook(await bytesOf(input, context), "dependency_tree", { ...input, range: input.cell }),
+    inspectInThread(await bytesOf(input, context), "dependency_tree", { ...input, range: input.cell }, context),
 });
 
 export const server: ServerDeclaration = {

@@ -1,11 +1,7 @@
 import * as z from "zod";
-import {
-  INSPECTION_FIELDS,
-  inspectWorkbook,
-  type Operation,
-  OPERATIONS,
-} from "../../domains/readers/workbook/inspect.ts";
+import { INSPECTION_FIELDS, type Operation, OPERATIONS } from "../../domains/readers/workbook/inspect.ts";
 import { fileId, readImported } from "../../domains/sources/local.ts";
+import { inspectInThread } from "../../domains/sources/parse_thread.ts";
 import { cursor } from "../../runtime/fields.ts";
 import { tool } from "../../runtime/tool.ts";
 
@@ -24,9 +20,9 @@ export const inspectImportedWorkbook = tool({
     options: z.strictObject(limits).partial().optional(),
     cursor,
   },
-  run: async ({ file_id, operation, options, ...request }, { workspace }) => {
-    const { bytes } = await readImported(workspace, file_id);
-    const outcome = await inspectWorkbook(bytes, operation, { ...request, ...options });
+  run: async ({ file_id, operation, options, ...request }, context) => {
+    const { bytes } = await readImported(context.workspace, file_id);
+    const outcome = await inspectInThread(bytes, operation, { ...request, ...options }, context);
     return { ...outcome, data: { file_id, operation, ...outcome.data } };
   },
 });

@@ -2,6 +2,8 @@
 import { Buffer } from "node:buffer";
 import * as XLSX from "@e965/xlsx";
 import { Refusal } from "../../../runtime/outcome.ts";
+import { withinSeconds } from "../interrupt.ts";
+import { DEFAULT_LIMITS } from "../reading.ts";
 import { addressOf, type Area, type Position, upright } from "./address.ts";
 import { FormulaReader } from "./formula.ts";
 import { type Cell, cellsIn, type Sheet, type Workbook } from "./model.ts";
@@ -15,9 +17,9 @@ type Parsed = XLSX.WorkBook & {
   Workbook?: { CalcPr?: { fullCalcOnLoad?: string | boolean }; Sheets?: { id?: string }[] };
 };
 
-/** Refuses with `encrypted` or `parse_failed`. The caller has checked the type and the container. */
-export async function openWorkbook(bytes: Uint8Array): Promise<Workbook> {
-  const parsed = await parse(bytes);
+/** Refuses with `encrypted`, `parse_failed` or `parse_truncated`. The caller has checked the type and the container. */
+export async function openWorkbook(bytes: Uint8Array, seconds = DEFAULT_LIMITS.seconds): Promise<Workbook> {
+  const parsed = await parse(bytes, seconds);
   const { SheetNames: names, Workbook: about, files, cfb } = parsed;
   const parts = files ?? Object.fromEntries(cfb?.FullPaths.map((path, index) => [path, cfb.FileIndex[index]]) ?? []);
   const sourceOf = sheetSources(parts);
@@ -52,7 +54,7 @@ export async function openWorkbook(bytes: Uint8Array): Promise<Workbook> {
   };
 }
 
-async function parse(bytes: Uint8Array): Promise<Parsed> {
+async function parse(bytes: Uint8Array, seconds: number): Promise<Parsed> {
   const isZip = bytes[0] === 0x50;
   // Excel 95 files, which accounting programs still write, hold their Chinese in a code page.
   if (!isZip) XLSX.set_cptable(await import("@e965/xlsx/dist/cpexcel.full.mjs"));
@@ -73,10 +75,12 @@ async function parse(bytes: Uint8Array): Promise<Parsed> {
   };
   try {
     // A copy, since the library writes on the buffer that it is given.
-    const parsed = XLSX.read(Buffer.from(bytes), options);
+    const parsed = withinSeconds(seconds, () => XLSX.read(Buffer.from(bytes), options));
+    if (!parsed) throw new Refusal("parse_truncated", `打开工作簿超过 ${seconds} 秒，已停止；请拆分文件后再试。`);
     // It reads whatever it does not know as lines of text.
     if (parsed.SheetNames.length > 0 && (isZip || parsed.Workbook)) return parsed;
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     if (/password|encrypt/i.test(String(error))) {
       throw new Refusal("encrypted", "工作簿设有打开密码，请在 Excel 或 WPS 中取消密码、另存后再试。");
     }

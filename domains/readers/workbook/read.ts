@@ -8,7 +8,7 @@ import { References } from "./references.ts";
 
 export const readWorkbook: Reader = async (bytes, { limits }) => {
   const budget = new Budget(limits);
-  const book = await openWorkbook(bytes);
+  const book = await openWorkbook(bytes, limits.seconds);
   const blocks: Block[] = [];
   for (const block of blocksOf(book)) {
     if (!budget.takeCell(block.text)) break;
