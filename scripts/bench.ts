@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { benchFinance } from "./bench/finance.ts";
 import { type Bench, launcher } from "./bench/harness.ts";
 import { benchMonteCarlo, benchScaling } from "./bench/analyses.ts";
+import { benchImports } from "./bench/imports.ts";
 import { benchStart } from "./bench/start.ts";
 import { build, BuildError, ROOT } from "./build.ts";
 import { bundle } from "./bundle.ts";
@@ -12,6 +13,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   "finance": benchFinance,
   "monte-carlo": benchMonteCarlo,
   "scaling": benchScaling,
+  "imports": benchImports,
 };
 
 await build(async () => {
