@@ -2,6 +2,7 @@ import { ANALYSES, RUNS, SPECS } from "../../domains/finance/records.ts";
 import type { ServerDeclaration } from "../../runtime/tool.ts";
 import { monteCarlo, sensitivity, solver } from "./analyses.ts";
 import { specGuide } from "./guide.ts";
+import { importEditedWorkbook } from "./import.ts";
 import { compareRuns, explain } from "./inspection.ts";
 import { getRun, runModel } from "./runs.ts";
 import { confirmSpec, prepareSpec, validateSpec } from "./specs.ts";
@@ -16,7 +17,7 @@ export const server: ServerDeclaration = {
     "1. finance_spec_guide 查写法和示例。",
     "2. 估算：finance_run_model 直接传 spec。留档：finance_prepare_spec → finance_confirm_spec → finance_run_model。",
     "3. 用 run_id：finance_explain 看一个数的来历，finance_run_sensitivity、finance_run_monte_carlo 做不确定性分析，finance_solve 反求。",
-    "4. 报表和 Excel 在 lvke-finance-tables：tables_export_xlsx。",
+    "4. 报表和 Excel 在 lvke-finance-tables：tables_export_xlsx；改过输入的工作簿用 finance_import_workbook 读回。",
   ].join("\n"),
   tools: [
     specGuide,
@@ -30,6 +31,7 @@ export const server: ServerDeclaration = {
     sensitivity,
     solver,
     monteCarlo,
+    importEditedWorkbook,
   ],
   kinds: [SPECS, RUNS, ANALYSES],
 };

@@ -9,6 +9,11 @@ import { describeChoice, type OptionName, OPTIONS } from "../spec/conventions.ts
 import { SECTION_NAMES } from "../spec/spec.ts";
 import type { Package } from "./package.ts";
 
+/** An edited workbook is read back by these. */
+export const INPUTS_TITLE = "输入参数";
+export const LINEAGE_TITLE = "来源与口径";
+export const INPUT_HEADINGS = { label: "参数", unit: "单位", value: "数值", pointer: "输入文件中的位置" };
+
 type Item = Omit<Line, "no" | "depth">;
 
 function grouped(groups: Iterable<[string, Item[]]>): Line[] {
@@ -34,9 +39,9 @@ export function inputsTable({ model }: Run): TableLayout {
   });
   return {
     id: INPUTS_TABLE,
-    title: "输入参数",
-    subject: "参数",
-    columns: ["单位", "数值", "依据", "输入文件中的位置"],
+    title: INPUTS_TITLE,
+    subject: INPUT_HEADINGS.label,
+    columns: [INPUT_HEADINGS.unit, INPUT_HEADINGS.value, "依据", INPUT_HEADINGS.pointer],
     periods: series.length === 0 ? undefined : {
       axis: YEAR_AXIS,
       from: Math.min(...series.map(({ from }) => from)),
@@ -59,7 +64,7 @@ export function lineageTable({ run, analyses }: Package): TableLayout {
   const chosen = (Object.keys(OPTIONS) as OptionName[]).filter((name) => name in options);
   return {
     id: "lineage",
-    title: "来源与口径",
+    title: LINEAGE_TITLE,
     columns: ["内容"],
     lines: grouped([
       ["来源", [

@@ -1,0 +1,47 @@
+import { saveCandidate } from "../../domains/finance/specs.ts";
+import { LOCAL_OR_IMPORTED, readLocalOrImported } from "../../domains/sources/local.ts";
+import { cursor } from "../../runtime/fields.ts";
+import { page } from "../../runtime/paging.ts";
+import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
+import { tool } from "../../runtime/tool.ts";
+
+export const importEditedWorkbook = tool({
+  name: "finance_import_workbook",
+  description:
+    "把 tables_export_xlsx 导出、又被人改过“输入参数”的工作簿读回为新的候选 spec；列出改动的输入和被改写的公式（后者不导入）。",
+  effect: "writes",
+  input: { ...LOCAL_OR_IMPORTED, cursor },
+  run: async (input, context) => {
+    const { workspace } = context;
+    const { bytes } = await readLocalOrImported(input, context);
+    const { importWorkbook } = await import("../../domains/finance/workbook_import.ts");
+    const { run, base, spec, changes, overwrites, warnings } = await importWorkbook(workspace, bytes);
+    const { items, next_cursor } = page([...changes, ...overwrites], input.cursor, { bytes: 14_000 });
+    const isChanged = changes.length > 0;
+    const result = isChanged ? await saveCandidate(workspace, spec, base) : base;
+    const spec_id = result.id;
+    return {
+      data: {
+        spec_id,
+        spec_status: result.content.status,
+        base_spec_id: base.id,
+        base_run_id: run.id,
+        change_count: changes.length,
+        changes: items.filter((item) => "pointer" in item),
+        overwritten_formula_count: overwrites.length,
+        overwritten_formulas: items.filter((item) => "sheet" in item),
+        next_cursor,
+      },
+      objects: [result],
+      warnings: [
+        ...isChanged ? [] : ["输入没有改动，未生成新的 spec。"],
+        ...staleWarnings(await staleBecause(workspace, base)),
+        ...warnings,
+      ],
+      next: !isChanged ? [] : [
+        { tool: "finance_run_model", arguments: { spec_id }, reason: "按改动后的输入试算" },
+        { tool: "finance_confirm_spec", arguments: { spec_id }, reason: "用户认可这些改动后确认" },
+      ],
+    };
+  },
+});
