@@ -1,5 +1,6 @@
 // CSV and TSV. Rows are numbered as a spreadsheet would number them, empty ones included.
 import { Budget } from "./budget.ts";
+import { tidy } from "./characters.ts";
 import { commonest, isNote, layoutOf, type Records } from "./csv_layout.ts";
 import { decimalMarkOf, numberIn, unambiguousNumberIn } from "./csv_numbers.ts";
 import { readDecoded } from "./document.ts";
@@ -26,8 +27,7 @@ async function split(saved: string, { delimiter: chosen, limits }: ReadOptions):
   const { default: Papa } = await import("papaparse");
   // Excel takes a first line of sep=; as an instruction, and does not show it.
   const [instruction = "", declared] = /^"?sep=(.)"?[\r\n]\n?/i.exec(saved) ?? [];
-  // A DOS program ends its file with Ctrl-Z.
-  const text = saved.slice(instruction.length).replace(/\r\n?/g, "\n").replaceAll("\x1a", "");
+  const text = saved.slice(instruction.length).replace(/\r\n?/g, "\n");
   const parse = (delimiter: string, source: string, preview = 0): Split => {
     // The library takes a quotation mark after a space for text, and would cut "1,234" in two.
     const tight = source.replace(
@@ -40,7 +40,7 @@ async function split(saved: string, { delimiter: chosen, limits }: ReadOptions):
       preview,
     });
     return {
-      records: data.map((fields) => fields.map((field) => field.trim())),
+      records: data.map((fields) => fields.map(tidy)),
       delimiter,
       brokenQuote: errors[0]?.row,
     };

@@ -17,7 +17,8 @@ const LONGEST_NUMBER = 40;
 export function numberIn(field: string, mark: DecimalMark): number | undefined {
   if (PLAIN.test(field)) return Number(field);
   if (field.length > LONGEST_NUMBER) return undefined;
-  const text = halfWidth(field);
+  // Ledgers put the minus last.
+  const text = halfWidth(field).replace(/^(.*[.,].*\d)-$/, "-$1");
   // (1,234.50) is an accountant's negative, and (1) the number of an item.
   const bracketed = /^\((.*[.,].*|\d{3,})\)$/.exec(text)?.[1];
   const [, before, after, body, per] = DRESSED.exec(bracketed ?? text) ?? [];

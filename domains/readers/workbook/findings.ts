@@ -1,10 +1,11 @@
 // What a person should know before trusting a workbook's figures.
+import { numberIn } from "../csv_numbers.ts";
 import { addressOf } from "./address.ts";
 import type { Cell, Workbook } from "./model.ts";
 
 export function findingsIn(book: Workbook): string[] {
-  const tally = (type: Cell["type"], what: string): string | false => {
-    const sheets = book.sheets.map(({ name, cells }) => ({ name, cells: cells.filter((cell) => cell.type === type) }));
+  const tally = (test: (cell: Cell) => boolean, what: string): string | false => {
+    const sheets = book.sheets.map(({ name, cells }) => ({ name, cells: cells.filter(test) }));
     const first = sheets.find(({ cells }) => cells.length > 0);
     const count = sheets.reduce((sum, { cells }) => sum + cells.length, 0);
     return first !== undefined && `${count} 个单元格（如 ${first.name}!${addressOf(first.cells[0])}）${what}`;
@@ -14,9 +15,19 @@ export function findingsIn(book: Workbook): string[] {
     book.externalLinks && "工作簿有指向其他工作簿的外部链接，未打开；相关单元格给出的是保存时的值，无法核对。",
     book.externalLinks === "unmarked" &&
     "XLS 的公式中看不出哪些工作表属于外部工作簿，同名的会被当作本工作簿的；另存为 XLSX 可以区分。",
-    tally("not_calculated", "有公式但没有保存计算结果，其值未知，不是 0；用 Excel 或 WPS 打开并保存后即有结果。"),
-    tally("error", "是错误值。"),
+    tally(
+      ({ type }) => type === "not_calculated",
+      "有公式但没有保存计算结果，其值未知，不是 0；用 Excel 或 WPS 打开并保存后即有结果。",
+    ),
+    tally(({ type }) => type === "error", "是错误值。"),
+    tally(isNumberAsText, "是以文本存放的数字，已按文字给出；表中的 SUM 等公式不会计入它们。"),
   ].filter((finding) => typeof finding === "string");
+}
+
+/** Item numbers stand in the first column, and years and periods head the others. */
+function isNumberAsText({ type, text, column }: Cell): boolean {
+  if (type !== "text" || column === 1 || /^(\d\d?|(19|20)\d\d)$/.test(text)) return false;
+  return (numberIn(text.trim(), ".") ?? numberIn(text.trim(), ",")) !== undefined;
 }
 
 export function damageIn({ sheets }: Workbook): string | undefined {
