@@ -80,6 +80,8 @@ export interface ReadOptions {
   /** Overrides what is detected. */
   encoding?: string;
   delimiter?: string;
+  /** Of an HTML page, only the main content. */
+  article?: boolean;
   /** A reader stops at any of these, keeps what it has, and says `parse_truncated`. */
   limits: { characters: number; cells: number; seconds: number };
 }
