@@ -1,5 +1,4 @@
 // Every way in which a tool reaches the network. It comes in through the host, so tests replace it.
-import { setTimeout as sleep } from "node:timers/promises";
 
 export interface PageRequest {
   method: "GET" | "HEAD";
@@ -62,7 +61,15 @@ export const systemNetwork: Network = {
     const { status, headers } = response;
     return { status, headers, text: await networkStep("broken", response.text(), init.signal) };
   },
-  // Its only rejection is the abort.
-  wait: (seconds, signal) => sleep(seconds * 1000, undefined, { signal }).catch(() => {}),
+  wait: (seconds, signal) =>
+    new Promise((resolve) => {
+      const end = (): void => {
+        clearTimeout(timer);
+        signal.removeEventListener("abort", end);
+        resolve();
+      };
+      const timer = setTimeout(end, signal.aborted ? 0 : seconds * 1000);
+      signal.addEventListener("abort", end);
+    }),
   timeout: (seconds) => AbortSignal.timeout(Math.ceil(seconds * 1000)),
 };
