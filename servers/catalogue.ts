@@ -3,6 +3,7 @@ import type { ServerDeclaration } from "../runtime/tool.ts";
 /** Each server loads on demand, so that starting one loads no other. */
 export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }>> = {
   "lvke-source-files": () => import("./source_files/server.ts"),
+  "lvke-data-acquisition": () => import("./data_acquisition/server.ts"),
   "lvke-finance-model": () => import("./finance_model/server.ts"),
   "lvke-finance-tables": () => import("./finance_tables/server.ts"),
   "finance-calc": () => import("./finance_calc/server.ts"),

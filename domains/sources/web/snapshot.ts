@@ -1,4 +1,5 @@
 // A web page's text, frozen so that it can be cited after the page has changed or gone.
+import type { StoredFile } from "../../../runtime/deliver.ts";
 import { sha256 } from "../../../runtime/json.ts";
 import type { Kind, Stored, Stream, Workspace, WorkspaceReader } from "../../../runtime/workspace.ts";
 import type { Block, FileType, Shortcoming } from "../../readers/reading.ts";
@@ -20,6 +21,8 @@ export interface Snapshot {
   content_hash: string;
   blocks: Block[];
   shortcomings: Shortcoming[];
+  /** The page as it was sent, where that was asked for. */
+  files?: StoredFile[];
   /** Who the caller says obtained a `caller_supplied` text. */
   supplied_by?: { provider: string; tool: string; content_kind: string };
 }
