@@ -3,7 +3,7 @@ import * as z from "zod";
 import { halfWidth } from "../../../runtime/fields.ts";
 import { jsonBytes, type JsonObject } from "../../../runtime/json.ts";
 import { invalidArgument, type Outcome, Refusal } from "../../../runtime/outcome.ts";
-import { offsetOf, type Page, page } from "../../../runtime/paging.ts";
+import { offsetOf, type Page, page, PAGE_BYTES } from "../../../runtime/paging.ts";
 import { addressOf, type Area, areaText, isOneCell, parseArea } from "./address.ts";
 import { damageIn, findingsIn } from "./findings.ts";
 import { loadWorkbook } from "./load.ts";
@@ -138,7 +138,7 @@ function crossSheetRefs(book: Workbook, { cursor }: Inspection): Found {
     "count" in item ? item : {
       from: `${item.sheet.name}!${addressOf(item.cell)}`,
       to: clipped(referenceText(item.to), VALUE_BYTES),
-      formula: described(item.cell).formula,
+      formula: clipped(`=${item.cell.formula}`, VALUE_BYTES),
       external: item.to.kind === "external" || undefined,
     });
   const data = {
@@ -174,18 +174,20 @@ function dependencyTree(book: Workbook, { sheet: name, range, max_depth = 6, cur
   };
 }
 
-/** No page holds more, so no more are worked out. */
-const MOST_ON_A_PAGE = 500;
-
-/** `show` ends the page early by giving undefined. */
+/** Only what fits is worked out. `show` ends the page early by giving undefined. */
 function pageOf<T, Shown>(
   all: readonly T[],
   cursor: string | undefined,
   show: (item: T) => Shown | undefined,
 ): Page<Shown> {
   const start = offsetOf(cursor);
-  const shown = all.slice(start, start + MOST_ON_A_PAGE).map(show).filter((item) => item !== undefined);
-  const { items } = page(shown, undefined);
+  const items: Shown[] = [];
+  for (let used = 0; start + items.length < all.length;) {
+    const item = show(all[start + items.length]);
+    used += jsonBytes(item) + 1;
+    if (item === undefined || (used > PAGE_BYTES && items.length > 0)) break;
+    items.push(item);
+  }
   return { items, next_cursor: start + items.length < all.length ? String(start + items.length) : undefined };
 }
 
