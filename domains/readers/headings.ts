@@ -34,7 +34,8 @@ const CAPTION =
 const PAGE_AFTER_LEADER = /(?:[.．·…]{3}|……)\s*[-(（]?\s*(?:\d{1,4}|[IVXivx]+)\s*[-)）]?$/;
 const PAGE_NUMBER = /[\s.．·…]+-?\s?\d{1,4}\s?-?$/;
 
-const isTitle = (text: string): boolean => text.length <= LONGEST_TITLE && !/[。；;！\n]|[，,]$|[：:，].*\d/.test(text);
+const isTitle = (text: string): boolean =>
+  text.length <= LONGEST_TITLE && !/[。；;！\n]|[，,]$|\t.*\t|[：:，].*\d/.test(text);
 const wording = (text: string): string => text.replace(PAGE_NUMBER, "").replace(/\s/g, "");
 
 /** `[6, 2]` for "6.2 资金筹措", and nothing for "6.2 万元". */

@@ -28,6 +28,8 @@ export interface Glyph {
   size: number;
   /** Of that turn, in whole degrees. A slanting watermark thus stays out of the lines it crosses. */
   angle: number;
+  /** It starts a line only because the one before was full. */
+  wrapped?: boolean;
 }
 
 interface TextLine extends Omit<Glyph, "text" | "width"> {
@@ -42,6 +44,7 @@ const WORD_GAP = 0.2;
 const COLUMN_GAP = 1.5;
 /** How many earlier lines a stray run is tried against. */
 const LOOK_BACK = 200;
+const LONGEST_LINE = 2000;
 
 /** A glyph that is drawn with `matrix`, whose y axis points down the page, at (x, y) of that matrix's space. */
 export function placer(matrix: Matrix, fontSize: number): (text: string, x: number, y: number, width: number) => Glyph {
@@ -61,15 +64,26 @@ function isLevelWith(line: TextLine, { y, size, angle }: Glyph | TextLine): bool
     Math.abs(line.y - y) < SAME_BASELINE * Math.max(Math.min(line.size, size), 0.8 * Math.max(line.size, size));
 }
 
+const WORDLIKE = /[\p{L}\p{N}]/u;
+
+/** Whether different characters would stand on one spot, as under a stamp. Joined, their digits would interleave. */
+function collide(line: TextLine, run: TextLine): boolean {
+  return run.glyphs.some((one) =>
+    line.glyphs.some((other) =>
+      Math.abs(one.x + one.width / 2 - other.x - other.width / 2) < 0.3 * (one.width + other.width) &&
+      one.text !== other.text && WORDLIKE.test(one.text) && WORDLIKE.test(other.text)
+    )
+  );
+}
+
 /** In the order of drawing, which keeps a column's or a cell's lines together. */
 function linesOf(glyphs: readonly Glyph[]): TextLine[] {
   const runs: TextLine[] = [];
   for (const glyph of glyphs) {
     const run = runs[runs.length - 1];
     const { x, y, size, angle, width } = glyph;
-    if (run && isLevelWith(run, glyph)) {
+    if (run && x > run.end - 1.2 * size && run.glyphs.length < LONGEST_LINE && isLevelWith(run, glyph)) {
       run.glyphs.push(glyph);
-      run.x = Math.min(run.x, x);
       run.end = Math.max(run.end, x + width);
     } else runs.push({ glyphs: [glyph], x, y, size, angle, end: x + width });
   }
@@ -77,12 +91,13 @@ function linesOf(glyphs: readonly Glyph[]): TextLine[] {
   const lines: TextLine[] = [];
   for (const run of runs) {
     const reach = run.size * WORD_GAP * 2;
-    const home = lines.slice(-LOOK_BACK).findLast((line) =>
-      isLevelWith(line, run) && run.x < line.end + reach && run.end > line.x - reach
+    const home = lines.slice(-LOOK_BACK).findLast((line, index, recent) =>
+      isLevelWith(line, run) && line.glyphs.length < LONGEST_LINE &&
+      (index === recent.length - 1 || (run.x < line.end + reach && run.end > line.x - reach)) && !collide(line, run)
     );
     if (!home) lines.push(run);
     else {
-      for (const glyph of run.glyphs) home.glyphs.push(glyph);
+      home.glyphs.push(...run.glyphs);
       home.x = Math.min(home.x, run.x);
       home.end = Math.max(home.end, run.end);
     }
@@ -90,32 +105,42 @@ function linesOf(glyphs: readonly Glyph[]): TextLine[] {
   return lines;
 }
 
-const HAN = /[\u3000-\u9fff\uff00-\uffef]/;
+const WIDE = /[\u3000-\u9fff\uff00-\uffef]/;
+
+function isOverprint(glyph: Glyph, kept: readonly Glyph[]): boolean {
+  const near = Math.min(SAME_SPOT * glyph.size, glyph.width / 2 || Infinity);
+  for (let index = kept.length - 1; index >= 0 && glyph.x - kept[index].x < near; index--) {
+    if (kept[index].text === glyph.text) return true;
+  }
+  return false;
+}
 
 function textOf({ glyphs }: TextLine): string {
   const kept: Glyph[] = [];
-  let text = "";
+  let [text, spaced] = ["", false];
   let base: Glyph | undefined;
   for (const glyph of glyphs.sort((left, right) => left.x - right.x)) {
-    const near = Math.min(SAME_SPOT * glyph.size, glyph.width / 2 || Infinity);
-    let overprinted = false;
-    for (let index = kept.length - 1; index >= 0 && glyph.x - kept[index].x < near && !overprinted; index--) {
-      overprinted = kept[index].text === glyph.text;
-    }
-    if (overprinted) continue;
+    const blank = glyph.text.trim() === "";
+    spaced ||= blank;
+    if (blank || isOverprint(glyph, kept)) continue;
     const last = kept[kept.length - 1];
     const gap = last ? (glyph.x - last.x - last.width) / Math.max(last.size, glyph.size) : 0;
+    // Justified Chinese has gaps between its characters that are no spaces.
     if (gap > COLUMN_GAP) text += "\t";
-    else if (gap > WORD_GAP && (gap > 0.8 || !(HAN.test(glyph.text) || HAN.test(last.text)))) text += " ";
+    else if (gap > 0.1 && gap > (spaced ? 0 : WIDE.test(glyph.text + last.text) ? 0.8 : WORD_GAP)) text += " ";
     const isRaised = base && gap < 0.5 && glyph.size < 0.85 * base.size && base.y - glyph.y > 0.2 * base.size;
     text += isRaised ? raised(glyph.text) : glyph.text;
     if (!isRaised) base = glyph;
     kept.push(glyph);
+    spaced = false;
   }
   return text;
 }
 
-/** Lines, with a tab between columns. Spaces are read from the gaps. Text printed again on its own spot counts once. */
+/** Lines, with a tab between columns. Text printed again on its own spot counts once. */
 export function pageText(glyphs: readonly Glyph[]): string {
-  return linesOf(glyphs.filter(({ text }) => text.trim() !== "")).map(textOf).join("\n");
+  return linesOf(glyphs).map((line) => {
+    const text = textOf(line);
+    return text && (line.glyphs[0].wrapped ? text : `\n${text}`);
+  }).join("").trimStart();
 }

@@ -25,10 +25,10 @@ function steps(text: string | undefined, count: number): number[] {
 function glyphsOf(object: Xml): Glyph[] {
   const { Boundary, CTM, Size, HScale, Visible } = object.attributes;
   if (Visible === "false") return [];
-  const [left = 0, top = 0] = numbers(Boundary);
+  const [left = 0, top = 0, boxWidth = Infinity] = numbers(Boundary);
   const size = Number(Size) || 1;
   const place = placer(compose([1, 0, 0, 1, left, top], numbers(CTM).length === 6 ? numbers(CTM) : IDENTITY), size);
-  let [startX, startY] = [0, 0];
+  let [startX, startY, end] = [0, 0, 0];
   return children(object, "TextCode").flatMap(({ text, attributes: { X, Y, DeltaX, DeltaY } }) => {
     const characters = [...text];
     const [across, down] = [steps(DeltaX, characters.length), steps(DeltaY, characters.length)];
@@ -38,6 +38,9 @@ function glyphsOf(object: Xml): Glyph[] {
       const usual = size * (Number(HScale) || 1) * (character < "\u2000" ? 0.5 : 1);
       const step = across[index] ?? (down.length > 0 && across.length === 0 ? 0 : usual);
       const glyph = place(character, x, y, step > 0 && step < usual * (/\d/.test(character) ? 1.5 : 2) ? step : usual);
+      // A form's field wraps anywhere, also within a number.
+      glyph.wrapped = !CTM && x < end - 2 * size && end + 1.5 * size > boxWidth;
+      end = x + usual;
       [x, y] = [x + step, y + (down[index] ?? 0)];
       return glyph;
     });
@@ -55,7 +58,7 @@ function pageOf(layers: Xml[], box: number[]): Page {
   const unseen = texts.filter((text) => (text.attributes.Alpha ?? child(text, "FillColor")?.attributes.Alpha) === "0");
   return {
     text: pageText(texts.flatMap(glyphsOf)),
-    pictured: shares.reduce((most, share) => Math.max(most, share), 0),
+    pictured: shares.reduce((sum, share) => sum + share, 0),
     drawn: all("PathObject").length > MANY_PATHS,
     doubt: unseen.length > texts.length / 2 ? "ocr" : undefined,
   };

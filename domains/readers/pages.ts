@@ -13,7 +13,7 @@ const DOUBTS = {
 
 export interface Page {
   text: string;
-  /** The share of the page under its largest picture. */
+  /** The share of the page under pictures. */
   pictured: number;
   /** It has so many paths that they may be the outlines of letters. */
   drawn: boolean;

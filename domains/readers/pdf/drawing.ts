@@ -18,6 +18,9 @@ export interface Font {
 type Shown = (number | { unicode: string; width: number; isSpace: boolean })[];
 
 const INVISIBLE = 3;
+/** Of the page. Some scans are stored as many strips. */
+const SMALLEST_PICTURE = 0.002;
+const AFTER_PICTURE = new Set([OPS.restore, OPS.transform, OPS.endMarkedContent, OPS.paintFormXObjectEnd, undefined]);
 /** Turns the page over, so that y grows downward. */
 const TOP_DOWN: Matrix = [1, 0, 0, -1, 0, 0];
 const QUARTER_TURN: Matrix = [0, -1, 1, 0, 0, 0];
@@ -103,9 +106,10 @@ export function readDrawing({ fnArray, argsArray }: Operators, fonts: Map<string
         return state = saved.pop() ?? state;
       case OPS.transform: {
         const [a, b, c, d] = state.matrix = compose(state.matrix, numbers);
-        // Pictures are never decoded. One shows as the unit square stretched over a part of the page.
+        // Pictures are left out undecoded. One shows as a unit square, stretched over the page, with nothing drawn in it.
         const share = Math.abs(a * d - b * c) / area;
-        pictured = Math.max(pictured, share);
+        if (share < SMALLEST_PICTURE || !AFTER_PICTURE.has(fnArray[index + 1])) return;
+        pictured += share;
         if (share >= FULL_PAGE) covered = glyphs.length;
         return;
       }
