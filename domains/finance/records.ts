@@ -4,6 +4,7 @@ import type { JsonObject } from "../../runtime/json.ts";
 import type { Kind } from "../../runtime/workspace.ts";
 import type { MonteCarlo } from "./analysis/monte_carlo.ts";
 import type { Sensitivity } from "./analysis/sensitivity.ts";
+import type { Assessment, Grounds } from "./basis/grounds.ts";
 import type { Run } from "./run.ts";
 
 export interface SpecRecord {
@@ -12,6 +13,9 @@ export interface SpecRecord {
   status: "candidate" | "confirmed";
   /** The first candidate that this one descends from. Of the confirmed specs with one origin, the newest is current. */
   origin?: string;
+  grounds?: Grounds;
+  /** Of a complete spec that has grounds. */
+  assessment?: Assessment;
 }
 
 export type Analysis = { type: "sensitivity"; result: Sensitivity } | { type: "monte_carlo"; result: MonteCarlo };

@@ -8,6 +8,7 @@ import type { TableLayout } from "../tables/layout.ts";
 import type { Tie } from "../tables/validate.ts";
 import { type BondStress, stressBonds } from "./analysis/bond_stress.ts";
 import { defaultSensitivity, type Sensitivity } from "./analysis/sensitivity.ts";
+import { describeBasis, type InputBasis } from "./basis/grounds.ts";
 import { brokenConstraints, type Check, checksOf, type StoredConstraint } from "./checks.ts";
 import { type Indicators, indicatorsOf, notesOn, type Verdict, verdictOn } from "./indicators.ts";
 import { declareProject } from "./model/project.ts";
@@ -21,6 +22,9 @@ export interface Run {
   project: FinanceSpec["project"];
   construction_years: number;
   evidence_policy: EvidencePolicy;
+  /** By the pointer of the input. These two come from the spec's grounds, if it has any. */
+  basis?: Record<string, InputBasis>;
+  limitations?: string[];
   model: Model;
   tables: TableLayout[];
   ties: Tie[];
@@ -38,7 +42,7 @@ export interface Run {
 }
 
 /** The faults are those that only the numbers show, such as a loan larger than the investment. */
-export function runSpec(spec: FinanceSpec, evidence_policy: EvidencePolicy = "controlled_assumption"): Parsed<Run> {
+export function runSpec(spec: FinanceSpec): Parsed<Run> {
   const project = declareProject(spec);
   const tables = layOutTables(project);
   const calculated = calculate(project.study.graph.build());
@@ -62,7 +66,7 @@ export function runSpec(spec: FinanceSpec, evidence_policy: EvidencePolicy = "co
       engine_version: VERSION,
       project: spec.project,
       construction_years: spec.timeline.construction_years,
-      evidence_policy,
+      evidence_policy: "controlled_assumption",
       model: calculated.model,
       tables,
       ties: tiesOf(project),
@@ -91,8 +95,20 @@ export function defaultsOf({ model }: Run): { pointer: string; label: string; va
 }
 
 /** Where an input's number comes from, as tables and explanations say it. */
-export function basisOf({ default: source }: Input): string {
-  return source ? `默认值：${source}` : "给定，未附依据";
+export function basisOf({ basis = {} }: Run, { pointer, default: source }: Input): string {
+  return source ? `默认值：${source}` : pointer in basis ? describeBasis(basis[pointer]) : "给定，未附依据";
+}
+
+const NOT_FORMAL: Record<EvidencePolicy, string | undefined> = {
+  formal_evidence: undefined,
+  candidate: "证据不足",
+  controlled_assumption: "输入未经确认或依据不全",
+  source_reconstructed: "数值取自成品报告或模板",
+  technical_fixture: "使用了测试数据",
+};
+
+export function whyNotFormal({ evidence_policy }: Run): string | undefined {
+  return NOT_FORMAL[evidence_policy];
 }
 
 /** Only a run on formal evidence is free of it. */

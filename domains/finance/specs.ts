@@ -1,7 +1,8 @@
 // The life of a spec: a candidate, perhaps patched, then confirmed.
 import jsonPatch, { type Operation } from "fast-json-patch";
 import type { JsonObject } from "../../runtime/json.ts";
-import { invalidArgument, type NextAction, Refusal } from "../../runtime/outcome.ts";
+import { type EvidencePolicy, invalidArgument, type NextAction, Refusal } from "../../runtime/outcome.ts";
+import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
 import type { Fault } from "../../runtime/validation.ts";
 import type { Stored, Workspace } from "../../runtime/workspace.ts";
 import { type SpecRecord, SPECS } from "./records.ts";
@@ -65,13 +66,36 @@ export function patched(spec: JsonObject, patch: readonly Operation[]): JsonObje
   return result;
 }
 
-export function saveCandidate(
+/** The grounds are checked anew, so an input that has changed loses the evidence for its old value. */
+export async function saveCandidate(
   workspace: Workspace,
   spec: JsonObject,
   base?: Stored<SpecRecord>,
+  offered = base?.content.grounds,
 ): Promise<Stored<SpecRecord>> {
   const origin = base && (base.content.origin ?? base.id);
-  return workspace.put(SPECS, { spec, status: "candidate", origin }, { previous: base?.id });
+  const grounds = offered && { ...offered, evidence_pack_ids: [...new Set(offered.evidence_pack_ids)].sort() };
+  const examined = grounds && examine(spec);
+  const assessment = grounds && examined?.ok
+    ? await (await import("./basis/assess.ts")).assess(workspace, spec, examined.run, grounds)
+    : undefined;
+  const parents = [...grounds?.planning?.object_ids ?? [], ...grounds?.evidence_pack_ids ?? []];
+  return workspace.put(SPECS, { spec, status: "candidate", origin, grounds, assessment }, {
+    previous: base?.id,
+    parents,
+  });
+}
+
+/** Evidence alone does not make a spec formal: someone must also confirm it. */
+export function policyOfSpec({ status, assessment }: SpecRecord): EvidencePolicy {
+  const policy = assessment?.policy ?? "controlled_assumption";
+  return policy === "formal_evidence" && status !== "confirmed" ? "controlled_assumption" : policy;
+}
+
+/** A run of a stored spec takes over its policy, its limitations and the basis of its inputs. */
+export function groundedRun(run: Run, record: SpecRecord): Run {
+  const { basis, limitations } = record.assessment ?? {};
+  return { ...run, evidence_policy: policyOfSpec(record), basis, limitations };
 }
 
 /** Whether the spec is the current one, its candidate, or a descendant of either. */
@@ -90,6 +114,17 @@ export async function confirm(
   note: string | undefined,
 ): Promise<{ confirmed: Stored<SpecRecord>; superseded: string | undefined }> {
   const origin = candidate.content.origin ?? candidate.id;
+  const outdated = (await staleBecause(workspace, candidate)).filter(({ id }) => id !== candidate.id);
+  if (outdated.length > 0) {
+    throw new Refusal("planning_basis_stale", `${staleWarnings(outdated).join("")}请以现行的规划重新准备。`, {
+      next: [{
+        tool: "finance_prepare_spec",
+        arguments: { base_spec_id: candidate.id },
+        required_inputs: ["planning_object_ids"],
+        reason: "换用现行的规划",
+      }],
+    });
+  }
   const current = await workspace.current(origin);
   if (current && !await leadsTo(workspace, candidate, current)) {
     throw new Refusal("spec_superseded", `${candidate.id} 不是由现行的 ${current} 修改而来，确认它会丢掉其后的改动。`, {

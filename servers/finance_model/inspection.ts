@@ -3,7 +3,7 @@ import { differences } from "../../domains/finance/analysis/compare.ts";
 import { figureNamed } from "../../domains/finance/analysis/subject.ts";
 import { inOrder } from "../../domains/finance/indicators.ts";
 import { RUNS, SPECS } from "../../domains/finance/records.ts";
-import { basisOf } from "../../domains/finance/run.ts";
+import { basisOf, type Run } from "../../domains/finance/run.ts";
 import { discountingOf, Explainer, shownValue, type Step } from "../../domains/graph/explain.ts";
 import { indexRows, valueOf } from "../../domains/graph/model.ts";
 import { cursor } from "../../runtime/fields.ts";
@@ -13,12 +13,20 @@ import { tool } from "../../runtime/tool.ts";
 import { runId, year } from "./arguments.ts";
 import { aboutRun } from "./runs.ts";
 
-function described(step: Step): JsonObject {
+function described(run: Run, step: Step): JsonObject {
   const { row, period, level, alias, label, formula, worked, because } = step;
   const value = `${shownValue(step)} ${row.unit.name.replace("%", "")}`.trim();
   const parts = new Set([alias, label, formula, worked].filter((part) => part && part !== shownValue(step)));
   const text = [...parts, value].join(" = ");
-  return { level, key: row.key, year: row.axis && period, text, because, basis: row.input && basisOf(row.input) };
+  return {
+    level,
+    key: row.key,
+    year: row.axis && period,
+    text,
+    because,
+    basis: row.input && basisOf(run, row.input).slice(0, 1000).toWellFormed(),
+    evidence: run.basis?.[row.key]?.evidence.slice(0, 10).map(({ source_id, locator }) => ({ source_id, locator })),
+  };
 }
 
 export const explain = tool({
@@ -41,7 +49,7 @@ export const explain = tool({
     const { row, period = 0, label } = figureNamed(run.content, key, year, "/key");
     const discounting = discountingOf(row, indexRows(model));
     const steps = new Explainer(model).steps({ row, period }, depth ?? (discounting ? 1 : 3));
-    const { items, next_cursor } = page(steps.map(described), cursor, { bytes: 13_000 });
+    const { items, next_cursor } = page(steps.map((step) => described(run.content, step)), cursor, { bytes: 13_000 });
     const { stale, warnings } = await aboutRun(workspace, run);
     return {
       data: {

@@ -3,7 +3,7 @@ import { rowNamed } from "../../domains/finance/analysis/subject.ts";
 import { inOrder } from "../../domains/finance/indicators.ts";
 import { RUNS, SPECS } from "../../domains/finance/records.ts";
 import { defaultsOf, type Run } from "../../domains/finance/run.ts";
-import { examine, refusalOf, saveCandidate } from "../../domains/finance/specs.ts";
+import { examine, groundedRun, refusalOf, saveCandidate } from "../../domains/finance/specs.ts";
 import type { Row } from "../../domains/graph/model.ts";
 import { excerpt } from "../../runtime/excerpt.ts";
 import { cursor } from "../../runtime/fields.ts";
@@ -38,6 +38,7 @@ async function summaryOf(workspace: WorkspaceReader, run: Stored<Run>): Promise<
       run_id: run.id,
       spec_id: run.parents[0],
       stale,
+      evidence_policy,
       indicators: inOrder(indicators),
       indicator_notes,
       verdict,
@@ -47,7 +48,7 @@ async function summaryOf(workspace: WorkspaceReader, run: Stored<Run>): Promise<
       more_defaults: defaults.next_cursor && "其余见 finance_get_run 的 checks 视图",
     },
     objects: [run],
-    warnings: [...outdated, ...warnings],
+    warnings: [...outdated, ...warnings, ...run.content.limitations ?? []],
     evidence: evidence_policy,
     next: [{ tool: "tables_export_xlsx", arguments: { run_id: run.id }, reason: "导出可重算的工作簿" }],
   };
@@ -77,7 +78,10 @@ export const runModel = tool({
     const examined = examine(stored?.content.spec ?? spec);
     if (!examined.ok) throw refusalOf(examined.faults, stored && [completeSpec(stored.id)]);
     const parent = stored ?? await saveCandidate(workspace, examined.spec);
-    return summaryOf(workspace, await workspace.put(RUNS, examined.run, { parents: [parent.id] }));
+    return summaryOf(
+      workspace,
+      await workspace.put(RUNS, groundedRun(examined.run, parent.content), { parents: [parent.id] }),
+    );
   },
 });
 

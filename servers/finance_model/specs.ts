@@ -1,6 +1,7 @@
 import type { Operation } from "fast-json-patch";
 import * as z from "zod";
-import { materialInputs } from "../../domains/finance/analysis/materiality.ts";
+import { NO_GROUNDS } from "../../domains/finance/basis/grounds.ts";
+import { gapsIn } from "../../domains/finance/basis/materiality.ts";
 import { SPECS } from "../../domains/finance/records.ts";
 import { defaultsOf, type Run } from "../../domains/finance/run.ts";
 import {
@@ -9,12 +10,15 @@ import {
   guideFor,
   missingIn,
   patched,
+  policyOfSpec,
   refusalOf,
   saveCandidate,
 } from "../../domains/finance/specs.ts";
+import { objectId } from "../../runtime/fields.ts";
 import type { JsonObject } from "../../runtime/json.ts";
 import { invalidArgument, type NextAction } from "../../runtime/outcome.ts";
 import { page } from "../../runtime/paging.ts";
+import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
 import { tool } from "../../runtime/tool.ts";
 import { FULL_SPEC, spec, specId } from "./arguments.ts";
 
@@ -37,6 +41,15 @@ export function completeSpec(id: string): NextAction {
   };
 }
 
+export function explainInputs(id: string): NextAction {
+  return {
+    tool: "finance_build_basis_of_estimate",
+    arguments: { spec_id: id },
+    required_inputs: ["entries"],
+    reason: "正式成果须为重要输入附上出处或理由",
+  };
+}
+
 export const validateSpec = tool({
   name: "finance_validate_spec",
   description: "检查 FinanceSpec，一次列出全部错误、缺项和可疑的数值；不保存。",
@@ -53,14 +66,15 @@ export const validateSpec = tool({
       evidence: run.evidence_policy,
       next: [{ tool: "finance_prepare_spec", arguments: {}, required_inputs: ["spec"], reason: "保存为候选" }],
     };
-    const unproven = for_formal ? materialInputs(run).map(({ key, label }) => ({ pointer: key, label })) : [];
+    const unproven = for_formal ? gapsIn(run, () => false) : [];
     if (unproven.length === 0) return found;
     return {
       ...found,
       status: "partial",
       code: "evidence_missing",
-      message: `spec 可以运行，但有 ${unproven.length} 项重要输入未附证据，结果只能作为估算预览。`,
-      data: { ...found.data, ...firstOf("material_inputs_without_evidence", unproven) },
+      message:
+        `spec 可以运行，但有 ${unproven.length} 项重要输入须附出处或理由（finance_build_basis_of_estimate），否则结果只能作为估算预览。`,
+      data: { ...found.data, ...firstOf("material_inputs_without_basis", unproven) },
     };
   },
 });
@@ -75,24 +89,50 @@ const operation = z.strictObject({
 export const prepareSpec = tool({
   name: "finance_prepare_spec",
   description:
-    "保存一份候选 spec：给完整的 spec，或给 base_spec_id 加 patch。缺项的也能保存，返回还缺什么和待确认的默认值。",
+    "保存一份候选 spec：给完整的 spec，或给 base_spec_id 加 patch，或给 planning_object_ids 加其余部分。缺项的也能保存，返回还缺什么和待确认的默认值。",
   effect: "writes",
   input: {
     spec: spec.optional(),
     base_spec_id: specId.optional().describe("在这份 spec 上修改"),
     patch: z.array(operation).min(1).max(5000).optional().describe("JSON Patch（RFC 6902），路径从 spec 的根算起"),
+    planning_object_ids: z.array(objectId()).min(1).max(50).optional().describe(
+      "已确认的规划对象，见 planning_build_finance_inputs",
+    ),
+    evidence_pack_ids: z.array(objectId("evp")).max(100).optional(),
   },
   deepInput: FULL_SPEC,
-  run: async ({ spec, base_spec_id, patch }, { workspace }) => {
-    if ((spec === undefined) === (patch === undefined) || (patch && !base_spec_id)) {
-      throw invalidArgument("/spec", "须给出 spec，或给出 base_spec_id 和 patch");
+  run: async ({ spec, base_spec_id, patch, planning_object_ids, evidence_pack_ids = [] }, { workspace }) => {
+    if (patch && (spec || !base_spec_id)) {
+      throw invalidArgument("/patch", "patch 须与 base_spec_id 一起给出，且不能再给 spec");
+    }
+    if (!spec && !base_spec_id && !planning_object_ids) {
+      throw invalidArgument("/spec", "须给出 spec、base_spec_id 或 planning_object_ids");
     }
     const base = base_spec_id === undefined ? undefined : await workspace.get(SPECS, base_spec_id);
-    const given = spec ?? patched(base!.content.spec, patch as Operation[]);
+    let given = spec ?? patched(base?.content.spec ?? {}, (patch ?? []) as Operation[]);
+    let grounds = base?.content.grounds;
+    if (evidence_pack_ids.length > 0) {
+      await Promise.all(evidence_pack_ids.map((id) => workspace.getAny(id)));
+      grounds = {
+        ...grounds ?? NO_GROUNDS,
+        evidence_pack_ids: [...grounds?.evidence_pack_ids ?? [], ...evidence_pack_ids],
+      };
+    }
+    if (planning_object_ids) {
+      const { financeInputsOf } = await import("../../domains/planning/finance_inputs.ts");
+      const { merged, withPlanning } = await import("../../domains/finance/basis/entries.ts");
+      const planned = await financeInputsOf(workspace, planning_object_ids);
+      given = merged(
+        merged({ project: { name: planned.project_name } }, given, false),
+        planned.spec,
+        spec !== undefined,
+      );
+      grounds = withPlanning(grounds ?? NO_GROUNDS, planning_object_ids, planned);
+    }
     const examined = examine(given);
     if (!examined.ok && examined.faults.some(({ missing }) => !missing)) throw refusalOf(examined.faults);
 
-    const candidate = await saveCandidate(workspace, examined.ok ? examined.spec : given, base);
+    const candidate = await saveCandidate(workspace, examined.ok ? examined.spec : given, base, grounds);
     const data = { spec_id: candidate.id, spec_status: "candidate" };
     if (!examined.ok) {
       const { shortfall } = refusalOf(examined.faults, [completeSpec(candidate.id), guideFor(examined.faults)]);
@@ -102,12 +142,23 @@ export const prepareSpec = tool({
         objects: [candidate],
       };
     }
+    const { assessment } = candidate.content;
     return {
-      data: { ...data, missing_inputs: [], ...assumptions(examined.run) },
+      data: {
+        ...data,
+        missing_inputs: [],
+        ...assumptions(examined.run),
+        ...assessment && firstOf("material_inputs_without_basis", assessment.gaps),
+      },
       objects: [candidate],
-      warnings: examined.run.warnings,
-      evidence: examined.run.evidence_policy,
+      warnings: [
+        ...staleWarnings(await staleBecause(workspace, candidate)),
+        ...examined.run.warnings,
+        ...assessment?.limitations ?? [],
+      ],
+      evidence: policyOfSpec(candidate.content),
       next: [
+        ...assessment?.gaps.length ? [explainInputs(candidate.id)] : [],
         { tool: "finance_confirm_spec", arguments: { spec_id: candidate.id }, reason: "用户认可输入和默认值后确认" },
         { tool: "finance_run_model", arguments: { spec_id: candidate.id }, reason: "先试算" },
       ],
@@ -127,9 +178,14 @@ export const confirmSpec = tool({
     if (!examined.ok) throw refusalOf(examined.faults, [completeSpec(spec_id)]);
     const { confirmed, superseded } = await confirm(workspace, candidate, note);
     return {
-      data: { spec_id: confirmed.id, spec_status: "confirmed", superseded_spec_id: superseded },
+      data: {
+        spec_id: confirmed.id,
+        spec_status: "confirmed",
+        evidence_policy: policyOfSpec(confirmed.content),
+        superseded_spec_id: superseded,
+      },
       objects: [confirmed],
-      evidence: examined.run.evidence_policy,
+      evidence: policyOfSpec(confirmed.content),
       next: [{ tool: "finance_run_model", arguments: { spec_id: confirmed.id }, reason: "运行模型" }],
     };
   },

@@ -23,7 +23,7 @@ function exportTool(
       if (config.profile === "formal" && markOf((await workspace.get(RUNS, input.run_id)).content)) {
         throw new Refusal(
           "draft_export_refused",
-          "LVKE_MCP_PROFILE=formal 时不导出标为估算预览的文件：这次测算的重要输入未附证据。",
+          "LVKE_MCP_PROFILE=formal 时不导出标为估算预览的文件；tables_validate 的 formal 范围会说明缺什么。",
         );
       }
       const { stored, ...tables } = await storePackage(workspace, input);

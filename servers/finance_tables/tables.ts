@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { periodOfYear } from "../../domains/finance/analysis/subject.ts";
 import { PACKAGES, SPECS } from "../../domains/finance/records.ts";
-import { markOf } from "../../domains/finance/run.ts";
+import { markOf, whyNotFormal } from "../../domains/finance/run.ts";
 import { openPackage, renderPackage } from "../../domains/finance/tables/package.ts";
 import { fullTitle } from "../../domains/tables/layout.ts";
 import { type TableRow, withPeriods } from "../../domains/tables/render.ts";
@@ -115,7 +115,7 @@ export const validate = tool({
     const formalGaps = validation_scope === "technical" ? [] : [
       ...spec.content.status === "confirmed" ? [] : ["spec 尚未确认。"],
       ...staleWarnings(causes),
-      ...markOf(run.content) ? ["重要输入未附证据，只能作为估算预览。"] : [],
+      ...markOf(run.content) ? [`${whyNotFormal(run.content)}，只能作为估算预览。`] : [],
     ];
     const found = {
       data: {

@@ -162,7 +162,9 @@ Deno.test("the formal profile runs only confirmed specs and exports no estimate"
 Deno.test("for_formal lists the inputs that move FIRR, and not the small ones", async () => {
   await using lvke = await session();
   const reply = await lvke.call("finance_validate_spec", { spec: plant(), for_formal: true });
-  const material = reply.material_inputs_without_evidence.map(({ pointer }: Loose) => pointer);
+  const material = reply.material_inputs_without_basis.filter(({ needs }: Loose) => needs === "evidence").map((
+    { pointer }: Loose,
+  ) => pointer);
   assert.ok(
     ["/revenue/0/unit_price_yuan", "/costs/items/0/amount_wan", "/financing/loans/0/rate"].every((pointer) =>
       material.includes(pointer)

@@ -55,7 +55,7 @@ Deno.test("formal validation names what is lacking", async () => {
   const { run_id } = await lvke.ok("finance_run_model", { spec: plant() });
   const { status, formal_gaps } = await lvke.call("tables_validate", { run_id, validation_scope: "formal" });
   assert.equal(status, "blocked");
-  assert.match(formal_gaps.join(), /尚未确认.*未附证据/);
+  assert.match(formal_gaps.join(), /尚未确认.*依据不全/);
 });
 
 Deno.test("an analysis joins the tables only when named, and only those of its own run", async () => {

@@ -11,7 +11,7 @@ import { formatNumber } from "../../tables/numbers.ts";
 import tableStyle from "../../tables/table.css" with { type: "text" };
 import { chartsOf, hasRevenue, isSubsidised } from "../charts.ts";
 import { YEAR_AXIS } from "../model/study.ts";
-import { markOf, type Run } from "../run.ts";
+import { markOf, type Run, whyNotFormal } from "../run.ts";
 import { fileStem } from "./exports.ts";
 import { type Package, renderPackage } from "./package.ts";
 import pageStyle from "./page.css" with { type: "text" };
@@ -68,7 +68,7 @@ function cover(run: Run): Markup {
     building > 0 && `建设期 ${building} 年、`
   }运营期 ${years - building} 年</p>
     ${description && markup`<p class="description">${description}</p>`}
-    ${mark && markup`<p class="mark"><b>${mark}</b>输入未附证据，不作正式成果</p>`}
+    ${mark && markup`<p class="mark"><b>${mark}</b>${whyNotFormal(run)}，不作正式成果</p>`}
   </header>`;
 }
 

@@ -4,7 +4,7 @@ import type { Line, TableLayout } from "../../tables/layout.ts";
 import { textCell } from "../../tables/outline.ts";
 import { INPUTS_TABLE } from "../../xlsx/placement.ts";
 import { YEAR_AXIS } from "../model/study.ts";
-import { basisOf, defaultsOf, markOf, type Run } from "../run.ts";
+import { basisOf, defaultsOf, markOf, type Run, whyNotFormal } from "../run.ts";
 import { describeChoice, type OptionName, OPTIONS } from "../spec/conventions.ts";
 import { SECTION_NAMES } from "../spec/spec.ts";
 import type { Package } from "./package.ts";
@@ -23,7 +23,15 @@ function grouped(groups: Iterable<[string, Item[]]>): Line[] {
   ]);
 }
 
-export function inputsTable({ model }: Run): TableLayout {
+const LONGEST_BASIS = 300;
+
+function abridged(text: string): string {
+  const line = text.replaceAll(/[\p{Cc}\s]+/gu, " ");
+  return line.length > LONGEST_BASIS ? `${line.slice(0, LONGEST_BASIS).toWellFormed()}…` : line;
+}
+
+export function inputsTable(run: Run): TableLayout {
+  const { model } = run;
   const rank = ({ key }: Row): number => (SECTION_NAMES as string[]).indexOf(key.split("/")[1]);
   const inputs = model.rows.filter(({ input }) => input).sort((a, b) => rank(a) - rank(b));
   const series = inputs.filter(({ axis }) => axis);
@@ -33,7 +41,7 @@ export function inputsTable({ model }: Run): TableLayout {
     cells: [
       textCell(unit.name.replace("%", "")),
       axis ? textCell("见各年") : { row: key },
-      textCell(input!.default ? "默认值，见来源与口径" : basisOf(input!)),
+      textCell(input!.default ? "默认值，见来源与口径" : abridged(basisOf(run, input!))),
       textCell(key),
     ],
   });
@@ -58,7 +66,11 @@ export function inputsTable({ model }: Run): TableLayout {
 }
 
 export function lineageTable({ run, analyses }: Package): TableLayout {
-  const { project, engine_version, options, warnings, indicator_notes, model } = run.content;
+  const { project, engine_version, options, warnings, indicator_notes, model, basis = {}, limitations = [] } =
+    run.content;
+  const sources = new Map(
+    Object.values(basis).flatMap(({ evidence }) => evidence.map(({ source_id, title }) => [source_id, title])),
+  );
   const item = (label: string, text: string): Item => ({ label, cells: [textCell(text)] });
   const labelOf = (key: string): string => model.rows.find((row) => row.key === key)!.label;
   const chosen = (Object.keys(OPTIONS) as OptionName[]).filter((name) => name in options);
@@ -73,9 +85,14 @@ export function lineageTable({ run, analyses }: Package): TableLayout {
         item("测算编号", run.id),
         ...analyses.map(({ id }) => item("分析编号", id)),
         item("程序版本", `lvke-mcp ${engine_version}`),
-        item("用途", markOf(run.content) ? "估算预览：输入未附证据，不作正式成果" : "正式成果"),
+        item(
+          "用途",
+          markOf(run.content) ? `估算预览：${whyNotFormal(run.content)}，不作正式成果` : "输入已确认，重要输入均有依据",
+        ),
         item("方法", "参照《建设项目经济评价方法与参数》（第三版），按增值税制调整"),
       ]],
+      ["依据的资料", [...sources].sort().map(([id, title]) => item(abridged(title), id))],
+      ["局限", limitations.map((limitation) => item("局限", abridged(limitation)))],
       ["计算方法", chosen.map((name) => item(OPTIONS[name][0], describeChoice(name, options[name])))],
       ["默认值的出处", defaultsOf(run.content).map(({ label, source }) => item(label, source))],
       ["不存在的指标", Object.entries(indicator_notes).map(([key, why]) => item(labelOf(key), why))],

@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { NO_GROUNDS } from "../../domains/finance/basis/grounds.ts";
+import { SPECS } from "../../domains/finance/records.ts";
+import { examine, policyOfSpec, refusalOf, saveCandidate } from "../../domains/finance/specs.ts";
+import { page } from "../../runtime/paging.ts";
+import { tool } from "../../runtime/tool.ts";
+import { specId } from "./arguments.ts";
+import { completeSpec, explainInputs } from "./specs.ts";
+
+// Written out, so that starting the server does not load the readers behind the full binding.
+const binding = z.looseObject({ source_id: z.string(), locator: z.string().describe("定位符，或逐字引文") });
+
+export const buildBasis = tool({
+  name: "finance_build_basis_of_estimate",
+  description:
+    "测算依据：为输入附上出处或理由，得到新的候选 spec，并列出仍缺依据的重要输入。服务核对所引之处确有这个数。entries 为空则只列缺口。",
+  effect: "writes",
+  input: {
+    spec_id: specId,
+    entries: z.array(z.strictObject({
+      pointer: z.string().max(300).describe("一个输入或其上级，如 /revenue/0/unit_price_yuan、/working_capital"),
+      binding: binding.optional().describe("投资、价格、数量、成本和借款条件须有出处"),
+      bindings: z.array(z.looseObject({})).max(100).default([]).describe("多处出处，写法同 binding"),
+      reason: z.string().trim().min(1).max(10_000).optional().describe("年限、周转天数、负荷、基准收益率等只需理由"),
+      value: z.unknown().optional().describe("规划台账的字段，可原样传入"),
+      source_object_id: z.string().optional(),
+      derived_from: z.array(z.looseObject({})).optional(),
+    })).max(2000).default([]),
+  },
+  run: async ({ spec_id, entries }, { workspace }) => {
+    const { statedEntries, withEntries, withSuggestions } = await import("../../domains/finance/basis/entries.ts");
+    const base = await workspace.get(SPECS, spec_id);
+    const examined = examine(base.content.spec);
+    if (!examined.ok) throw refusalOf(examined.faults, [completeSpec(spec_id)]);
+    const { spec, run } = examined;
+    const earlier = base.content.grounds ?? NO_GROUNDS;
+    const stated = statedEntries(entries, earlier);
+    const grounds = await withEntries(workspace, earlier, spec, run, stated);
+    const candidate = stated.length === 0 && base.content.assessment
+      ? base
+      : await saveCandidate(workspace, spec, base, grounds);
+
+    const { basis, gaps, limitations, policy } = candidate.content.assessment!;
+    const { items } = page(await withSuggestions(workspace, grounds, run, gaps), undefined, { bytes: 14_000 });
+    const found = {
+      data: {
+        spec_id: candidate.id,
+        spec_status: candidate.content.status,
+        inputs_with_evidence: Object.values(basis).filter(({ evidence }) => evidence.length > 0).length,
+        material_inputs_without_basis: items,
+        material_inputs_without_basis_omitted: gaps.length - items.length || undefined,
+        policy_when_confirmed: policy,
+      },
+      objects: [candidate],
+      warnings: limitations,
+      evidence: policyOfSpec(candidate.content),
+    };
+    const confirm = { tool: "finance_confirm_spec", arguments: { spec_id: candidate.id }, reason: "用户认可后确认" };
+    if (gaps.length === 0) return { ...found, next: [confirm] };
+    const message = `已保存；还有 ${gaps.length} 项重要输入缺依据，就此确认只能作为估算预览。`;
+    return {
+      ...found,
+      status: "partial",
+      code: "basis_incomplete",
+      message,
+      next: [explainInputs(candidate.id), confirm],
+    };
+  },
+});
