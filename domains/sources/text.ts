@@ -1,7 +1,7 @@
 // A parse as it is stored: a small index, and the blocks in pieces, so that reading a page costs one piece.
-import { utf8 } from "../../runtime/json.ts";
 import type { WorkspaceReader } from "../../runtime/workspace.ts";
 import type { Block, FileType, Reading } from "../readers/reading.ts";
+import { decodePiece, encodePiece } from "./pieces.ts";
 import { storedBytes } from "./records.ts";
 
 export interface Heading {
@@ -19,7 +19,7 @@ export interface TextSummary extends Omit<Reading, "blocks"> {
 }
 
 export interface TextIndex extends TextSummary {
-  /** Blobs, each a JSON list of `BLOCKS_PER_PIECE` blocks but the last. */
+  /** Blobs, each of `BLOCKS_PER_PIECE` blocks but the last. */
   pieces: string[];
 }
 
@@ -28,7 +28,7 @@ export interface PackedText {
   pieces: Uint8Array<ArrayBuffer>[];
 }
 
-const BLOCKS_PER_PIECE = 5_000;
+const BLOCKS_PER_PIECE = 10_000;
 const PREVIEW_CHARACTERS = 200;
 const HEADING_CHARACTERS = 60;
 
@@ -39,10 +39,11 @@ export function clipped(text: string, characters: number): string {
 export function packText({ blocks, ...reading }: Reading, type: FileType): PackedText {
   const pieces: PackedText["pieces"] = [];
   for (let start = 0; start < blocks.length; start += BLOCKS_PER_PIECE) {
-    pieces.push(utf8(JSON.stringify(blocks.slice(start, start + BLOCKS_PER_PIECE))));
+    pieces.push(encodePiece(blocks.slice(start, start + BLOCKS_PER_PIECE)));
   }
   const tables = new Set<string | undefined>();
-  const headings: Heading[] = [];
+  const headings: Heading[] = (reading.pageHeadings ?? [])
+    .map(({ locator, level, text }) => ({ locator, level, text: clipped(text, HEADING_CHARACTERS) }));
   for (const { locator, headingLevel, text, cell } of blocks) {
     if (locator.startsWith("table:")) tables.add(cell?.table);
     if (headingLevel) headings.push({ locator, level: headingLevel, text: clipped(text, HEADING_CHARACTERS) });
@@ -65,21 +66,20 @@ export async function blocksOf(
   const first = Math.floor(from / BLOCKS_PER_PIECE);
   const blocks: Block[][] = [];
   for (const hash of pieces.slice(first, Math.ceil((from + count) / BLOCKS_PER_PIECE))) {
-    blocks.push(JSON.parse(new TextDecoder().decode(await storedBytes(workspace, hash))));
+    blocks.push(decodePiece(await storedBytes(workspace, hash)));
   }
   const start = from - first * BLOCKS_PER_PIECE;
   return blocks.flat().slice(start, start + count);
 }
 
-/** The position of the block with exactly this locator. Only the piece that holds it is parsed. */
+/** The position of the block with exactly this locator. */
 export async function positionOf(
   workspace: WorkspaceReader,
   { pieces }: TextIndex,
   locator: string,
 ): Promise<number | undefined> {
   for (const [piece, hash] of pieces.entries()) {
-    const json = new TextDecoder().decode(await storedBytes(workspace, hash));
-    if (!json.includes(`"locator":${JSON.stringify(locator)}`)) continue;
-    return piece * BLOCKS_PER_PIECE + (JSON.parse(json) as Block[]).findIndex((block) => block.locator === locator);
+    const index = decodePiece(await storedBytes(workspace, hash)).findIndex((block) => block.locator === locator);
+    if (index >= 0) return piece * BLOCKS_PER_PIECE + index;
   }
 }

@@ -95,11 +95,11 @@ Deno.test("the best attempt is current, supersedes the text before it, and earli
 
 Deno.test("pages hold every cell once, and start at any locator", async () => {
   await using s = await start();
-  const { file_id } = await s.ok("source_import_content", inline("a.xlsx", largeWorkbook(260)));
-  const expected = Array.from({ length: 5200 }, (_, at) => 100 * Math.floor(at / 20 + 1) + at % 20 + 1);
+  const { file_id } = await s.ok("source_import_content", inline("a.xlsx", largeWorkbook(510)));
+  const expected = Array.from({ length: 10_200 }, (_, at) => 100 * Math.floor(at / 20 + 1) + at % 20 + 1);
   assert.deepEqual((await allBlocks(s.ok, file_id)).map(({ value }) => value), expected);
-  for (const locator of ["cell:数据!C255", "cell:'数据'!$c$255"]) {
-    assert.equal((await s.ok("source_file_get", { file_id, locator })).blocks[0].value, 25503);
+  for (const locator of ["cell:数据!C505", "cell:'数据'!$c$505"]) {
+    assert.equal((await s.ok("source_file_get", { file_id, locator })).blocks[0].value, 50503);
   }
   const miss = await s.call("source_file_get", { file_id, locator: "cell:数据!C999" });
   assert.equal(tag(miss), "blocked locator_not_found");
