@@ -64,6 +64,12 @@ function damaged(what: string): Refusal {
   return new Refusal("integrity_failed", `${what} 的内容与其哈希不符，存储已被改动或损坏，请从备份恢复。`);
 }
 
+function conflict(): Refusal {
+  return new Refusal("conflict", "另一个调用刚刚改动了同一对象，本次改动未生效。请重新读取后再试。", {
+    retryable: true,
+  });
+}
+
 /** What a read-only tool is handed. */
 export class WorkspaceReader {
   constructor(readonly id: string, protected readonly store: WorkspaceStore) {}
@@ -153,10 +159,7 @@ export class Workspace extends WorkspaceReader {
   }
 
   async append<T>(stream: Stream<T>, expectedLength: number, value: T): Promise<void> {
-    if (await this.tryAppend(stream, expectedLength, value)) return;
-    throw new Refusal("conflict", "另一个调用刚刚改动了同一对象，本次改动未生效。请重新读取后再试。", {
-      retryable: true,
-    });
+    if (!await this.tryAppend(stream, expectedLength, value)) throw conflict();
   }
 
   /** Makes `id` the current version on its line, and returns the one it supersedes. */
@@ -165,5 +168,14 @@ export class Workspace extends WorkspaceReader {
     if (entry?.value.id === id) return undefined;
     await this.append(heads(line), length, { id, note });
     return entry?.value.id;
+  }
+
+  /** Like `makeCurrent`, for a version made from `base`: it is refused if another has replaced that meanwhile. */
+  async replaceCurrent(line: string, base: string, id: string): Promise<string> {
+    const { length, entry } = await this.latest(heads(line));
+    if (entry?.value.id === id) return base;
+    if (entry?.value.id !== base) throw conflict();
+    await this.append(heads(line), length, { id });
+    return base;
   }
 }

@@ -1,7 +1,7 @@
 // How to write a spec, a part at a time. The fields are read from the schemas, so the guide cannot drift from them.
 import type * as z from "zod";
-import { isObject, type JsonObject } from "../../runtime/json.ts";
-import { plainJsonSchema } from "../../runtime/json_schema.ts";
+import { fieldsOf } from "../../runtime/field_guide.ts";
+import type { JsonObject } from "../../runtime/json.ts";
 import {
   CAPITAL_FLOORS,
   citation,
@@ -29,37 +29,6 @@ const RULES = [
   "法定税率可省略，模型列出所用的默认值；价格、数量、成本、投资和借款条件不可省略，也不要编造。",
   "示例都是虚构的，只说明写法，其数字不可作为依据。",
 ];
-
-function typeOf({ type, anyOf, enum: choices, const: only, items }: JsonObject): string {
-  if (only !== undefined) return JSON.stringify(only);
-  if (Array.isArray(choices)) return choices.join(" | ");
-  if (anyOf) return "数字或列表";
-  if (type === "array") return isObject(items) && items.type === "object" ? "对象列表" : "数字列表";
-  return { number: "数字", integer: "整数", string: "文本", boolean: "布尔", object: "对象" }[String(type)] ?? "";
-}
-
-/** One line for each field, by its path. An object that was described under another name is not described again. */
-function fieldsOf(schema: z.ZodType): Record<string, string> {
-  const fields: Record<string, string> = {};
-  const described = new Set<string>();
-  function visit(node: JsonObject, path: string): void {
-    if (isObject(node.items)) return visit(node.items, `${path}[]`);
-    if (!isObject(node.properties) || described.has(JSON.stringify(node.properties))) return;
-    described.add(JSON.stringify(node.properties));
-    for (const [key, field] of Object.entries(node.properties as Record<string, JsonObject>)) {
-      const name = path ? `${path}.${key}` : key;
-      const required = Array.isArray(node.required) && node.required.includes(key);
-      // A description that explains each choice lists them too.
-      const type = Array.isArray(field.enum) && field.enum.every((choice) => String(field.description).includes(choice))
-        ? ""
-        : typeOf(field);
-      fields[name] = [required && "必填", type, field.description].filter(Boolean).join("；");
-      visit(field, name);
-    }
-  }
-  visit(plainJsonSchema(schema), "");
-  return fields;
-}
 
 function descriptions(schemas: Record<string, z.ZodType>): Record<string, string | undefined> {
   return Object.fromEntries(Object.entries(schemas).map(([name, { description }]) => [name, description]));

@@ -43,7 +43,7 @@ export const costs = z.strictObject({
     name,
     headcount: yearly(z.number().min(0).max(1e6)),
     annual_wage_yuan: yearly(yuan).describe("人均年工资"),
-  })).max(100).optional(),
+  })).max(200).optional(),
   wage_growth_rate: growth.optional().describe("工资年增长率"),
   welfare_rate: share.optional().describe("福利费占工资总额的比例；有 staff 时必填，可为 0"),
   social_insurance_rate: share.optional().describe("社会保险及住房公积金占工资总额的比例；有 staff 时必填，可为 0"),

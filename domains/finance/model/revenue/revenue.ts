@@ -46,7 +46,7 @@ export interface Revenue {
   outputVat: Ref;
 }
 
-export function declareRevenue(study: Study, investment: Investment): Revenue {
+export function declareRevenue(study: Study, investment: Pick<Investment, "items">): Revenue {
   const lines = study.fields("revenue").each().map((fields, index) =>
     bookLine(study, fields, `revenue_${index + 1}`, investment)
   );
@@ -65,7 +65,12 @@ export function declareRevenue(study: Study, investment: Investment): Revenue {
   };
 }
 
-function bookLine(study: Study, fields: Fields<RevenueLine>, key: string, investment: Investment): BookedLine {
+function bookLine(
+  study: Study,
+  fields: Fields<RevenueLine>,
+  key: string,
+  investment: Pick<Investment, "items">,
+): BookedLine {
   const model = MODELS[fields.given.model] as (line: Line<RevenueLine>) => Yield;
   const result = model(new Line(study, fields, key));
   const quotedGross = fields.given.price_includes_vat ?? study.gross;
