@@ -4,6 +4,7 @@ import type { ServerDeclaration } from "../runtime/tool.ts";
 export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }>> = {
   "lvke-source-files": () => import("./source_files/server.ts"),
   "lvke-data-acquisition": () => import("./data_acquisition/server.ts"),
+  "lvke-data-analysis": () => import("./data_analysis/server.ts"),
   "lvke-finance-model": () => import("./finance_model/server.ts"),
   "lvke-finance-tables": () => import("./finance_tables/server.ts"),
   "finance-calc": () => import("./finance_calc/server.ts"),

@@ -1,0 +1,46 @@
+// Whether a block really holds the value that is cited from it.
+import { decimalKey, decimalsOf, rounded } from "../quantities/decimal.ts";
+import { findQuantities } from "../quantities/quantities.ts";
+import { convert } from "../quantities/units.ts";
+import type { Block } from "../readers/reading.ts";
+import type { Source } from "../sources/source.ts";
+import { isPage, proseOf } from "./extraction/prose.ts";
+import { measureAt } from "./tables/measure.ts";
+import { tableOf } from "./tables/table.ts";
+
+export interface Claim {
+  /** A rate is given as 13 with the unit %. */
+  value: number;
+  unit?: string;
+  /** The digits it was typed with, for a figure in a text, which may be rounded as far as the writer likes. */
+  decimals?: number;
+}
+
+export interface Held {
+  /** The block's own figure. */
+  value: number;
+  /** Absent when neither the block nor its table states one: then only the digits were checked. */
+  unit?: string;
+  qualifier?: string;
+}
+
+/** Without typed digits, rounding may move a value this far at most: 1.35亿元 does not hold 1亿元. */
+const ROUNDING_ALLOWED = 1e-3;
+
+/** The figure that equals the claim after conversion and rounding. An end of a range is not the range's value. */
+export function findValue(source: Source, block: Block, claim: Claim): Held | undefined {
+  const table = tableOf(source, block);
+  const measure = table && measureAt(table, block);
+  const figures = measure ? [measure] : findQuantities(proseOf(block), claim.unit ? [claim.unit] : []);
+  for (const { value, unit, qualifier } of figures) {
+    if (value === null) continue;
+    // A page's tables have bare figures. In a paragraph a bare number is a serial number as often as not.
+    if (claim.unit && !unit && !measure && !isPage(block)) continue;
+    const found = claim.unit && unit ? convert(value, unit, claim.unit) : value;
+    if (found === undefined) continue;
+    const close = claim.decimals !== undefined || Math.abs(found - claim.value) <= ROUNDING_ALLOWED * Math.abs(found);
+    const roundsTo = close && rounded(found, claim.decimals ?? decimalsOf(claim.value)) === claim.value;
+    if (roundsTo || decimalKey(found) === decimalKey(claim.value)) return { value, unit, qualifier };
+  }
+  return undefined;
+}

@@ -1,0 +1,31 @@
+// How far an object may be used, and what kind of material it rests on.
+import * as z from "zod";
+import type { EvidencePolicy } from "../../runtime/outcome.ts";
+
+/** From the strongest to the weakest. */
+export const POLICIES: readonly EvidencePolicy[] = [
+  "formal_evidence",
+  "candidate",
+  "source_reconstructed",
+  "technical_fixture",
+  "controlled_assumption",
+];
+
+export const evidenceTrack = z.enum(["real", "source_reconstructed", "technical_fixture", "controlled_assumption"]);
+export type EvidenceTrack = z.output<typeof evidenceTrack>;
+
+/** It needs at least one policy: silence never means formal. */
+export function weakestPolicy(first: EvidencePolicy, ...others: EvidencePolicy[]): EvidencePolicy {
+  return others.reduce((weakest, each) => POLICIES.indexOf(each) > POLICIES.indexOf(weakest) ? each : weakest, first);
+}
+
+/** `certified`: there is a fact, every one is of grade A or B, and nothing is in conflict or missing. */
+export function policyOf(track: EvidenceTrack, certified: boolean): EvidencePolicy {
+  if (track !== "real") return track;
+  return certified ? "formal_evidence" : "candidate";
+}
+
+/** Test data and reconstructed values mark whatever rests on them, even an object that is judged by other inputs. */
+export function alwaysCarries(policy: EvidencePolicy): boolean {
+  return policy === "technical_fixture" || policy === "source_reconstructed";
+}

@@ -1,0 +1,96 @@
+// What a figure in a table measures: its row's label, its column's headers and its unit.
+import { sameUnit, unitOf } from "../../quantities/units.ts";
+import type { Block } from "../../readers/reading.ts";
+import { type Cell, covers, type Figure, unitIn } from "./cells.ts";
+import { cellAt, inHeader, isData, type Table } from "./table.ts";
+
+export interface Measure extends Figure {
+  /** Why its unit cannot be told. */
+  doubt?: "unit_ambiguous" | "percent_ambiguous";
+}
+
+const RATE = /比例|占比|比重|占.*比|率|增速|增幅|增长|同比|环比|系数|指数/;
+const COUNT = /^(工程量|数量|计算基数|基数)/;
+const NOT_AN_AMOUNT = /单价|天数|次数|年限|序号|编号/;
+/** Names of things that are not money, whatever the caption says of the table as a whole. */
+const NOT_MONEY =
+  /(率|比|比例|比重|系数|倍数|[收还设营算款限]期|年限|人数|定员|天数|次数|面积|容量|[数产销用电]量|负荷|单价|电价|售价)$|人均/;
+
+/** From the top down. */
+export function headersOf(table: Table, { row, column }: Cell): Cell[] {
+  return table.bands.get(row)!.cells.filter((header) => covers(header, column));
+}
+
+/** The nearest words to its left, past other figures and a unit. */
+export function labelOf(table: Table, cell: Cell): Cell | undefined {
+  return table.rows.get(cell.row)!.findLast((each) =>
+    each.column < cell.column && isWords(each) && !isUnitColumn(table, each)
+  );
+}
+
+export function isWords({ kind, text }: Cell): boolean {
+  return kind === "text" && /\p{Script=Han}|[A-Za-z]{2}/u.test(text);
+}
+
+export function isUnitColumn(table: Table, cell: Cell): boolean {
+  return !inHeader(table, cell) && headersOf(table, cell).some(({ text }) => /^(计量)?单位$/.test(text));
+}
+
+/** A column of shares, quantities or prices, where the row is an item and the column says what is measured. */
+export function hasOwnMeasure(headers: readonly Cell[]): boolean {
+  return headers.some(({ text }) => RATE.test(text) || COUNT.test(text) || NOT_AN_AMOUNT.test(text));
+}
+
+export function isMoney(unit: string): boolean {
+  return unitOf(unit).dimension === "money";
+}
+
+function rowUnit(table: Table, cell: Cell, label: Cell | undefined, headers: readonly Cell[]): string | undefined {
+  const row = table.rows.get(cell.row)!;
+  const nextLabel = row.find((each) => each.column > cell.column && isWords(each) && !isUnitColumn(table, each));
+  const own = row.filter(({ column }) => column > (label?.column ?? 0) && column < (nextLabel?.column ?? Infinity));
+  const named = own.find((each) => each.kind !== "void" && !isData(each) && isUnitColumn(table, each));
+  const beside = own.find(({ kind, column }) => kind === "unit" && column === cell.column + (cell.columnSpan ?? 1));
+  const unit = (named ?? own.findLast(({ kind, column }) => kind === "unit" && column < cell.column) ?? beside)?.text;
+
+  // Beside a 工程量 column, the 单位 column is the unit of that column alone.
+  const counted = table.bands.get(cell.row)!.cells.some(({ text, column }) =>
+    COUNT.test(text) && column > (label?.column ?? 0) && column < (nextLabel?.column ?? Infinity)
+  );
+  if (counted) return headers.some(({ text }) => COUNT.test(text)) ? unit : undefined;
+  return hasOwnMeasure(headers) ? undefined : unit;
+}
+
+function captionUnit(table: Table, cell: Cell, label: Cell | undefined, headers: readonly Cell[]): string | undefined {
+  const { units } = table.bands.get(cell.row)!;
+  const name = label?.text.replace(/\(.*?\)/g, "") ?? "";
+  const isRate = /(率|比例|比重|占比|增速)$/.test(name) || headers.some(({ text }) => RATE.test(text));
+  const fitting = units.filter((unit) => (unitOf(unit).dimension === "share") === isRate);
+  if (fitting.length !== 1 || fitting[0] === "?" || !isRate && hasOwnMeasure(headers)) return undefined;
+  // A label's bracket that is no unit we know, such as (羽), may well be one.
+  const otherwise = NOT_MONEY.test(name) || /\(\p{Script=Han}\)/u.test(label?.text ?? "");
+  return isMoney(fitting[0]) && otherwise ? undefined : fitting[0];
+}
+
+export function measureOf(table: Table, cell: Cell, figure: Figure): Measure {
+  if (figure.unit) return figure;
+  const headers = headersOf(table, cell);
+  const label = labelOf(table, cell);
+  const stated = [
+    rowUnit(table, cell, label, headers),
+    headers.map(({ kind, text }) => kind === "unit" ? text : unitIn(text)).findLast(Boolean),
+    label && !hasOwnMeasure(headers) ? unitIn(label.text) : undefined,
+  ].filter((unit) => unit !== undefined);
+  if (stated.some((unit) => !sameUnit(unit, stated[0]))) return { ...figure, doubt: "unit_ambiguous" };
+  const unit = stated[0] ?? captionUnit(table, cell, label, headers);
+  // Under (%), a workbook's unformatted 0.12 is as often 12% as 0.12%.
+  const isSmall = figure.value !== null && figure.value !== 0 && Math.abs(figure.value) < 1;
+  const unsure = unit === "%" && isSmall && cell.block.locator.startsWith("cell:");
+  return unsure ? { ...figure, doubt: "percent_ambiguous" } : { ...figure, unit };
+}
+
+/** Undefined unless the block is a figure and nothing else. */
+export function measureAt(table: Table, block: Block): Measure | undefined {
+  const cell = cellAt(table, block);
+  return cell.figure && measureOf(table, cell, cell.figure);
+}

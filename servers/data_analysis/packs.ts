@@ -1,0 +1,47 @@
+import { buildPack } from "../../domains/evidence/pack/pack.ts";
+import { PACK_REQUEST } from "../../domains/evidence/pack/request.ts";
+import { PACKS } from "../../domains/evidence/records.ts";
+import { cursor } from "../../runtime/fields.ts";
+import { tool } from "../../runtime/tool.ts";
+import { pagedLists } from "./lists.ts";
+
+export const buildEvidencePack = tool({
+  name: "analysis_build_evidence_pack",
+  description:
+    "把选定的事实固化为证据包，评定等级，找出冲突和缺项。解决冲突：只选一个值，并在 conflicts 中写 field 和 resolution。",
+  effect: "writes",
+  input: { ...PACK_REQUEST, cursor },
+  run: async (request, { workspace }) => {
+    const pack = await buildPack(workspace, request);
+    const parents = [request.analysis_task_id, request.candidate_set_id].filter((id) => id !== undefined);
+    const stored = await workspace.put(PACKS, pack, { parents });
+    const { evidence_policy, evidence_track, missing_fields, limitations, conflicts, corroborated, facts } = pack;
+    const found = {
+      data: {
+        evidence_pack_id: stored.id,
+        evidence_policy,
+        evidence_track,
+        ...pagedLists({ missing_fields, limitations, conflicts, corroborated, facts }, request.cursor),
+      },
+      exact: true,
+      objects: [stored],
+      evidence: evidence_policy,
+    };
+    const open = conflicts.filter(({ state }) => state === "open").length;
+    if (open + missing_fields.length === 0) return found;
+    const { analysis_task_id, candidate_set_id } = request;
+    const retry = {
+      tool: "analysis_build_evidence_pack",
+      arguments: { analysis_task_id, candidate_set_id, evidence_track },
+      reason: "每处冲突只选一个值并写明理由",
+      required_inputs: [candidate_set_id ? "selected_candidate_ids" : "fact_candidates", "conflicts"],
+    };
+    return {
+      ...found,
+      status: "partial",
+      code: open > 0 ? "evidence_conflict" : "evidence_fields_missing",
+      message: `证据包已保存，但有 ${open} 处冲突未解决、${missing_fields.length} 个字段缺数，不能作为正式证据。`,
+      next: open > 0 ? [retry] : [],
+    };
+  },
+});
