@@ -118,9 +118,7 @@ async function takeWorker(): Promise<Worker> {
     return worker;
   }
   const [{ Worker }, { WORKER_URL }] = await Promise.all([import("node:worker_threads"), import("./parse_worker.ts")]);
-  const worker = new Worker(new URL(WORKER_URL), {
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES, maxYoungGenerationSizeMb: 96 },
-  });
+  const worker = new Worker(new URL(WORKER_URL), { resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES } });
   return worker.on("exit", () => forget(worker)).on("error", () => forget(worker));
 }
 
