@@ -4,6 +4,7 @@ import { benchFinance } from "./bench/finance.ts";
 import { type Bench, launcher } from "./bench/harness.ts";
 import { benchMonteCarlo, benchScaling } from "./bench/analyses.ts";
 import { benchImports } from "./bench/imports.ts";
+import { benchStaleness } from "./bench/staleness.ts";
 import { benchStart } from "./bench/start.ts";
 import { build, BuildError, ROOT } from "./build.ts";
 import { bundle } from "./bundle.ts";
@@ -13,6 +14,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   "finance": benchFinance,
   "monte-carlo": benchMonteCarlo,
   "scaling": benchScaling,
+  "staleness": benchStaleness,
   "imports": benchImports,
 };
 

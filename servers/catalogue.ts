@@ -2,6 +2,7 @@ import type { ServerDeclaration } from "../runtime/tool.ts";
 
 /** Each server loads on demand, so that starting one loads no other. */
 export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }>> = {
+  "lvke-project-planning": () => import("./project_planning/server.ts"),
   "lvke-source-files": () => import("./source_files/server.ts"),
   "lvke-data-acquisition": () => import("./data_acquisition/server.ts"),
   "lvke-data-analysis": () => import("./data_analysis/server.ts"),

@@ -1,4 +1,5 @@
 // What findings amount to, and whether a choice may be made.
+import type { JsonObject } from "../../runtime/json.ts";
 import { Refusal, type Shortfall } from "../../runtime/outcome.ts";
 import type { Assessment, Finding } from "./kind.ts";
 import type { Choice } from "./records.ts";
@@ -6,10 +7,10 @@ import type { Choice } from "./records.ts";
 export type Verdict = Pick<Shortfall, "status" | "code" | "message">;
 
 export function concerns(
-  { candidate_id }: { candidate_id?: string },
+  { candidate_id }: { candidate_id?: unknown },
   choice: Pick<Choice, "selected"> | undefined,
 ): boolean {
-  return !choice || candidate_id === undefined || choice.selected.includes(candidate_id);
+  return !choice || candidate_id === undefined || choice.selected.includes(String(candidate_id));
 }
 
 const ORDER: readonly Finding["severity"][] = ["error", "missing", "limitation"];
@@ -43,8 +44,13 @@ export interface Decision {
   reason: string;
 }
 
-export function choose({ alternatives = [], leader }: Assessment, decision: Decision): Choice {
-  const invalid = (message: string): Refusal => new Refusal("planning_selection_invalid", message);
+export function choose(
+  { alternatives = [], leader }: Assessment,
+  decision: Decision,
+  workings: () => JsonObject,
+): Choice {
+  const invalid = (message: string): Refusal =>
+    new Refusal("planning_selection_invalid", message, { data: workings() });
   const ids = [...new Set(alternatives.map(({ id }) => id))];
   const some = (list: string[]): string => `${list.slice(0, 20).join("、")}${list.length > 20 ? "等" : ""}`;
   for (const id of decision.selected) {

@@ -1,0 +1,42 @@
+import * as z from "zod";
+import { comparePaths, type MarketPayload } from "../../domains/planning/kinds/market.ts";
+import { compareSeries } from "../../domains/planning/kinds/revenue.ts";
+import { type Plan, PLANS } from "../../domains/planning/records.ts";
+import { cursor, objectId } from "../../runtime/fields.ts";
+import type { JsonObject } from "../../runtime/json.ts";
+import { page } from "../../runtime/paging.ts";
+import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
+import { tool } from "../../runtime/tool.ts";
+
+function pairsOf({ object_kind, payload, calculations }: Plan): JsonObject[] {
+  const { candidates } = payload as MarketPayload;
+  const series = (id: string): number[] | undefined =>
+    calculations.find((row) => row.candidate_id === id)?.revenue_wan as number[] | undefined;
+  return candidates.flatMap((left, index) =>
+    candidates.slice(index + 1).map((right) => ({
+      left: left.candidate_id,
+      right: right.candidate_id,
+      ...object_kind === "market_case"
+        ? comparePaths(left, right)
+        : compareSeries(series(left.candidate_id), series(right.candidate_id)),
+    }))
+  );
+}
+
+export const comparePlans = tool({
+  name: "planning_compare",
+  description: "两两比较：目标量差距占较大者的百分比，或各年收入之差（right − left）。",
+  effect: "reads",
+  input: { object_kind: z.enum(["market_case", "revenue_drivers"]), target_id: objectId(), cursor },
+  run: async ({ object_kind, target_id, cursor }, { workspace }) => {
+    const stored = await workspace.get(PLANS[object_kind], target_id);
+    const { items, next_cursor } = page(pairsOf(stored.content), cursor);
+    return {
+      status: items.length > 0 ? "ok" : "empty",
+      data: { pairs: items, next_cursor },
+      exact: true,
+      objects: [stored],
+      warnings: staleWarnings(await staleBecause(workspace, stored)),
+    };
+  },
+});

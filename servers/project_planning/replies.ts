@@ -1,0 +1,100 @@
+// What the planning tools' replies have in common.
+import * as z from "zod";
+import type { Project } from "../../domains/planning/context.ts";
+import { KINDS } from "../../domains/planning/kinds.ts";
+import { type PlanName, PLANS } from "../../domains/planning/records.ts";
+import { type Standing, usableId } from "../../domains/planning/standing.ts";
+import { objectId } from "../../runtime/fields.ts";
+import type { JsonObject } from "../../runtime/json.ts";
+import type { NextAction } from "../../runtime/outcome.ts";
+import { page } from "../../runtime/paging.ts";
+import { restingOn } from "../../runtime/staleness.ts";
+import type { WorkspaceReader } from "../../runtime/workspace.ts";
+
+export const project_context_id = objectId("pctx");
+
+/** An object that the handler parses itself. */
+export const deepObject = z.record(z.string(), z.unknown());
+
+export function about({ context, described }: Project): JsonObject {
+  const { project_name, industry_code, project_type, evidence_track } = described;
+  return { project_context_id: context.id, project_name, industry_code, project_type, evidence_track };
+}
+
+/** What a supersession has made stale, in the order to rebuild it. Candidates and reports on inputs are not rebuilt. */
+export async function downstreamOf(
+  workspace: WorkspaceReader,
+  superseded: string | undefined,
+  by: string,
+): Promise<JsonObject> {
+  if (superseded === undefined) return { downstream_stale: [] };
+  const resting = await restingOn(workspace, superseded);
+  const kept = await Promise.all(resting.map(async ({ id, kind }) => {
+    if (!kind.startsWith("project-planning/")) return true;
+    const { line } = await workspace.getAny(id);
+    return line !== undefined && await workspace.current(line) === id;
+  }));
+  const all = resting.filter((_, index) => kept[index]).map(({ id, kind }) => ({
+    id,
+    type: kind,
+    cause: `${superseded} 已被 ${by} 取代`,
+  }));
+  const { items } = page(all, undefined, { bytes: 4_500 });
+  return {
+    superseded_id: superseded,
+    downstream_stale: items,
+    downstream_stale_omitted: all.length - items.length || undefined,
+  };
+}
+
+/** The call that makes an object of this kind, or undefined while what it rests on is not there. */
+export function stepFor(
+  { name, plan }: Standing,
+  { context }: Project,
+  standings: readonly Standing[],
+): NextAction | undefined {
+  const restsOn = standings.find((standing) => standing.name === KINDS[name].restsOn)?.name;
+  const parentId = restsOn && usableId(standings, restsOn);
+  if (restsOn && !parentId) return undefined;
+  const parent = restsOn ? { [PLANS[restsOn].idField]: parentId } : {};
+  const given = { project_context_id: context.id };
+  const reason = `${plan ? "重建" : "编制"}${PLANS[name].label}`;
+  if (name === "build_scale") {
+    return {
+      tool: "planning_solve_build_scale",
+      arguments: { ...given, ...parent },
+      required_inputs: ["alternatives"],
+      reason,
+    };
+  }
+  if (name === "labor_plan") {
+    return {
+      tool: "planning_infer_labor_plan",
+      arguments: { ...given, ...parent },
+      required_inputs: ["position_requirements"],
+      reason,
+    };
+  }
+  const payload = { ...parent, ...name === "option_comparison" && plan && { supersedes_id: plan.id } };
+  return {
+    tool: "planning_prepare",
+    arguments: { object_kind: name, ...given, payload },
+    required_inputs: ["payload"],
+    reason: `${reason}；照此调用可得 payload 的写法`,
+  };
+}
+
+const NEEDED_BY_FINANCE: readonly PlanName[] = ["revenue_drivers", "cost_drivers"];
+
+export function nextSteps(project: Project, standings: readonly Standing[]): NextAction[] {
+  const open = standings.filter(({ plan, causes }) => !plan || causes.length > 0);
+  const steps = open.flatMap((standing) => stepFor(standing, project, standings) ?? []).slice(0, 3);
+  const waiting = open.some(({ name, plan }) => NEEDED_BY_FINANCE.includes(name) || (name === "labor_plan" && plan));
+  if (waiting) return steps;
+  const finance = {
+    tool: "planning_build_finance_inputs",
+    arguments: { project_context_id: project.context.id },
+    reason: "汇总为财务测算的输入",
+  };
+  return open.some(({ name }) => name === "labor_plan") ? [...steps, finance] : [finance, ...steps];
+}
