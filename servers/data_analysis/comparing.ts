@@ -10,8 +10,8 @@ import { COUNTS, DIMENSIONS, NEVER_CONVERTED } from "../../domains/quantities/di
 import { factorBetween } from "../../domains/quantities/units.ts";
 import { cursor, label } from "../../runtime/fields.ts";
 import type { Outcome } from "../../runtime/outcome.ts";
+import { pagedLists } from "../../runtime/paged_lists.ts";
 import { tool } from "../../runtime/tool.ts";
-import { pagedLists } from "./lists.ts";
 
 const COMPARED = {
   observations: z.array(observation).min(1).max(500),

@@ -2,8 +2,8 @@ import { buildPack } from "../../domains/evidence/pack/pack.ts";
 import { PACK_REQUEST } from "../../domains/evidence/pack/request.ts";
 import { PACKS } from "../../domains/evidence/records.ts";
 import { cursor } from "../../runtime/fields.ts";
+import { pagedLists } from "../../runtime/paged_lists.ts";
 import { tool } from "../../runtime/tool.ts";
-import { pagedLists } from "./lists.ts";
 
 export const buildEvidencePack = tool({
   name: "analysis_build_evidence_pack",

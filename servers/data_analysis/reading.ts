@@ -10,8 +10,8 @@ import { chosenSources, ingest, sourcesOf } from "../../domains/evidence/task.ts
 import { sourceId } from "../../domains/sources/open.ts";
 import { cursor, objectId } from "../../runtime/fields.ts";
 import { invalidArgument, Refusal } from "../../runtime/outcome.ts";
+import { pagedLists } from "../../runtime/paged_lists.ts";
 import { tool } from "../../runtime/tool.ts";
-import { pagedLists } from "./lists.ts";
 
 const MAX_SOURCES = 100;
 const analysis_task_id = objectId("atask");
