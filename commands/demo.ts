@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
-import { EXAMPLES } from "../domains/finance/examples.ts";
 import type { Command } from "./dispatch.ts";
+import { exampleStudy, type Step } from "./example_study.ts";
 import { appraise } from "./model.ts";
-import { readArguments } from "./usage.ts";
+import { openSession, succeeded } from "./session.ts";
+import { print, readArguments } from "./usage.ts";
 
 export const demo: Command = async (args, config) => {
   const { values: { out = "lvke-demo" } } = readArguments(args, "demo [--out 目录]", [0, 0], {
@@ -11,7 +12,15 @@ export const demo: Command = async (args, config) => {
   const dataDir = await Deno.makeTempDir({ prefix: "lvke-demo-" });
   try {
     const scratch = { ...config, dataDir, tempDir: dataDir, outputDir: resolve(String(out)), profile: "core" } as const;
-    await appraise(EXAMPLES.product_sales, scratch, ["tables_export_xlsx", "tables_export_html"]);
+    const call = await openSession(scratch);
+    const step: Step = async (tool, input) => succeeded(await call(tool, input));
+    const { files, spec_id } = await exampleStudy(step);
+    print(
+      `已导入 ${
+        Object.keys(files).length
+      } 份虚构的甲方资料，建立证据包，确认市场、规模、收入、成本、定员和测算依据。\n`,
+    );
+    await appraise({ spec_id }, scratch, ["tables_export_xlsx", "tables_export_html"]);
   } finally {
     await Deno.remove(dataDir, { recursive: true });
   }

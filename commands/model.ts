@@ -16,14 +16,18 @@ export const model: Command = async (args, config) => {
     out: { type: "string" },
   });
   const outputDir = values.out === undefined ? config.outputDir : resolve(String(values.out));
-  await appraise(await readJson(path), { ...config, outputDir }, ["tables_export_xlsx"]);
+  await appraise({ spec: await readJson(path) }, { ...config, outputDir }, ["tables_export_xlsx"]);
   return 0;
 };
 
 /** Runs a spec, prints its indicators, and writes the files of the given export tools. */
-export async function appraise(spec: unknown, config: Config, exportTools: readonly string[]): Promise<void> {
+export async function appraise(
+  subject: { spec: unknown } | { spec_id: string },
+  config: Config,
+  exportTools: readonly string[],
+): Promise<void> {
   const call = await openSession(config, ["lvke-finance-model", "lvke-finance-tables"]);
-  const run_id = String(succeeded(await call("finance_run_model", { spec })).run_id);
+  const run_id = String(succeeded(await call("finance_run_model", subject)).run_id);
   print(report((await openToRead(localHost(config, "cli"), "default").get(RUNS, run_id)).content));
   print(`\n测算编号：${run_id}`);
   for (const tool of exportTools) {

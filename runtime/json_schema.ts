@@ -26,6 +26,7 @@ export function plainJsonSchema(schema: z.ZodType, { textLengths = true } = {}):
       }
       delete jsonSchema.propertyNames;
       if (textLengths) return;
+      if (Array.isArray(jsonSchema.default) && jsonSchema.default.length === 0) delete jsonSchema.default;
       delete jsonSchema.minLength;
       delete jsonSchema.maxLength;
     },

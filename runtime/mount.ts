@@ -25,7 +25,7 @@ export interface Mount {
   kinds: readonly Kind[];
 }
 
-const WORKSPACE = { workspace_id: workspaceId.optional().describe("默认 default") };
+const WORKSPACE = { workspace_id: workspaceId.optional() };
 const WRITER = {
   actor: label().optional(),
   idempotency_key: z.string().min(1).max(200).optional(),

@@ -37,12 +37,12 @@ const list = tool({
 
 const read = tool({
   name: "lvke_read_resource",
-  description: "读取任一已保存的对象及其上游（parents）和是否过期（stale）；也可按 uri 分页读取导出文件的 Base64。",
+  description: "读取任一对象及其 parents 和是否过期，或按 uri 读取文件的 Base64。",
   effect: "reads",
   input: {
     uri: z.string().max(2000).optional().describe("lvke:// 地址；与 id 二选一"),
     id: objectId().optional().describe("对象编号"),
-    pointer: z.string().max(500).default("").describe("只读内容中的这一部分，JSON Pointer"),
+    pointer: z.string().max(500).default("").describe("只读这一部分"),
     cursor,
   },
   run: async ({ uri, id, pointer, cursor }, context) => {

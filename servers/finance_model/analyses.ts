@@ -38,7 +38,7 @@ async function saved(
 }
 
 const indicator = z.string().max(200).default("project_irr").describe(
-  "指标或数据行的 key，如 project_irr、equity_irr、project_npv、min_dscr",
+  "如 equity_irr、project_npv、min_dscr",
 );
 
 const BREAK_EVEN = {

@@ -24,7 +24,6 @@ export const buildBasis = tool({
       reason: z.string().trim().min(1).max(10_000).optional().describe("年限、周转天数、负荷、基准收益率等只需理由"),
       value: z.unknown().optional().describe("规划台账的字段，可原样传入"),
       source_object_id: z.string().optional(),
-      derived_from: z.array(z.looseObject({})).optional(),
     })).max(2000).default([]),
   },
   run: async ({ spec_id, entries }, { workspace }) => {
