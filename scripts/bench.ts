@@ -5,6 +5,7 @@ import { type Bench, launcher } from "./bench/harness.ts";
 import { benchMonteCarlo, benchScaling } from "./bench/analyses.ts";
 import { benchImports } from "./bench/imports.ts";
 import { benchStaleness } from "./bench/staleness.ts";
+import { benchQuery } from "./bench/query.ts";
 import { benchStart } from "./bench/start.ts";
 import { build, BuildError, ROOT } from "./build.ts";
 import { bundle } from "./bundle.ts";
@@ -14,6 +15,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   "finance": benchFinance,
   "monte-carlo": benchMonteCarlo,
   "scaling": benchScaling,
+  "query": benchQuery,
   "staleness": benchStaleness,
   "imports": benchImports,
 };
