@@ -31,5 +31,15 @@ export function plainJsonSchema(schema: z.ZodType, { textLengths = true } = {}):
       delete jsonSchema.maxLength;
     },
   });
-  return plain;
+  return withSingleTypes(plain) as JsonObject;
+}
+
+/** The library writes a union of plain types as a list under `type`, which some clients reject. */
+function withSingleTypes(node: unknown): unknown {
+  if (Array.isArray(node)) return node.map(withSingleTypes);
+  if (!isObject(node)) return node;
+  const entries = Object.entries(node).map(([key, value]) =>
+    key === "type" && Array.isArray(value) ? ["anyOf", value.map((type) => ({ type }))] : [key, withSingleTypes(value)]
+  );
+  return Object.fromEntries(entries);
 }

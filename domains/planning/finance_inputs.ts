@@ -10,7 +10,7 @@ import { selectedOf } from "./kind.ts";
 import { type CostPayload, financeCost, financeInvestment } from "./kinds/costs.ts";
 import { factsBehind, headcountOf, type LaborPayload } from "./kinds/labor.ts";
 import { financeLine, type RevenuePayload } from "./kinds/revenue.ts";
-import { type ContextRecord, CONTEXTS, isPlan, type Plan, type PlanName } from "./records.ts";
+import { type ContextRecord, CONTEXTS, isPlan, NO_REASON_GIVEN, type Plan, type PlanName } from "./records.ts";
 
 interface Part {
   sections: JsonObject;
@@ -24,7 +24,7 @@ function entry(
   pointer: string,
   value: unknown,
   cited: EvidenceBinding[] = [],
-  reason = content.choice?.reason,
+  reason = content.choice?.reason === NO_REASON_GIVEN ? undefined : content.choice?.reason,
 ): LedgerEntry {
   const bindings = cited.map(({ source_id, locator, content_hash }) => ({ source_id, locator, content_hash }));
   return { pointer, value, source_object_id: id, bindings, reason };

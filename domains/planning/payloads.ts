@@ -6,6 +6,7 @@ import { Refusal } from "../../runtime/outcome.ts";
 import { parse } from "../../runtime/validation.ts";
 import { identifier, MAX_ENTRIES, type PlanKind, reason } from "./kind.ts";
 import { supersedesId } from "./kinds/options.ts";
+import { NO_REASON_GIVEN } from "./records.ts";
 import type { Submission } from "./life_cycle.ts";
 import type { Decision } from "./verdict.ts";
 
@@ -75,7 +76,7 @@ export function soleSubmission(
     `/payload${!list ? path : renamed ? path.replace(`/${list}`, `/${renamed}`) : path.replace(`/${list}/0`, "")}`;
   return {
     submission: { kind, contextId, payload: kind.schema.parse(whole), at },
-    reason: (selection_reason ?? confirmation_reason ?? "只有一个方案，直接确认。") as string,
+    reason: (selection_reason ?? confirmation_reason ?? NO_REASON_GIVEN) as string,
   };
 }
 

@@ -73,3 +73,6 @@ export const PLAN_NAMES = Object.keys(PLANS) as PlanName[];
 export function isPlan(object: Stored): object is Stored<Plan> {
   return Object.values(PLANS).some(({ name }) => name === object.kind);
 }
+
+/** Recorded for a sole alternative. It is our wording, so it never counts as the consultant's reason for an input. */
+export const NO_REASON_GIVEN = "只有一个方案，直接确认。";

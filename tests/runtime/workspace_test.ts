@@ -27,7 +27,7 @@ Deno.test("an id is the hash of the sorted record, so the same work is stored on
   const id = `note_${hashOf(record).slice(0, 24)}`;
   assert.equal((await workspace.put(NOTE, { b: 1, a: "万" }, { parents: ["y", "x", "y"] })).id, id);
   assert.equal((await workspace.put(NOTE, { a: "万", b: 1 }, { parents: ["x", "y"] })).id, id);
-  assert.deepEqual(await workspace.list(NOTE, 0, 10), [{ id, ...STAMP }]);
+  assert.deepEqual(await workspace.list(NOTE, 0, 10), [{ id, ...STAMP, parents: ["x", "y"] }]);
   await assert.rejects(workspace.get(EXPORT, id), refusedAs("wrong_kind"));
 });
 
