@@ -14,6 +14,10 @@ export interface Claim {
   unit?: string;
   /** The digits it was typed with, for a figure in a text, which may be rounded as far as the writer likes. */
   decimals?: number;
+  /** It is the low or the high end of a range, and is sought only there. */
+  rangeEnd?: 0 | 1;
+  /** The unit to read a table's figure in when the table gives it none. */
+  unstatedUnit?: string;
 }
 
 export interface Held {
@@ -24,15 +28,29 @@ export interface Held {
   qualifier?: string;
 }
 
+export interface Occurrence extends Held {
+  /** Where it starts in the block's prose. Absent for a cell that is a figure and nothing else. */
+  start?: number;
+}
+
 /** Without typed digits, rounding may move a value this far at most: 1.35亿元 does not hold 1亿元. */
 const ROUNDING_ALLOWED = 1e-3;
 
 /** The figure that equals the claim after conversion and rounding. An end of a range is not the range's value. */
 export function findValue(source: Source, block: Block, claim: Claim): Held | undefined {
+  const [first] = findValues(source, block, claim);
+  return first && { value: first.value, unit: first.unit, qualifier: first.qualifier };
+}
+
+/** Every such figure, in order: a paragraph may give one number for two years. */
+export function findValues(source: Source, block: Block, claim: Claim): Occurrence[] {
   const table = tableOf(source, block);
   const measure = table && measureAt(table, block);
   const figures = measure ? [measure] : findQuantities(proseOf(block), claim.unit ? [claim.unit] : []);
-  for (const { value, unit, qualifier } of figures) {
+  const occurrences: Occurrence[] = [];
+  for (const figure of figures) {
+    const { unit = claim.unstatedUnit, qualifier } = figure;
+    const value = claim.rangeEnd === undefined ? figure.value : figure.range?.[claim.rangeEnd] ?? null;
     if (value === null) continue;
     // A page's tables have bare figures. In a paragraph a bare number is a serial number as often as not.
     if (claim.unit && !unit && !measure && !isPage(block)) continue;
@@ -40,7 +58,8 @@ export function findValue(source: Source, block: Block, claim: Claim): Held | un
     if (found === undefined) continue;
     const close = claim.decimals !== undefined || Math.abs(found - claim.value) <= ROUNDING_ALLOWED * Math.abs(found);
     const roundsTo = close && rounded(found, claim.decimals ?? decimalsOf(claim.value)) === claim.value;
-    if (roundsTo || decimalKey(found) === decimalKey(claim.value)) return { value, unit, qualifier };
+    if (!roundsTo && decimalKey(found) !== decimalKey(claim.value)) continue;
+    occurrences.push({ value, unit, qualifier, start: "start" in figure ? figure.start : undefined });
   }
-  return undefined;
+  return occurrences;
 }
