@@ -7,6 +7,7 @@ export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }
   "lvke-data-acquisition": () => import("./data_acquisition/server.ts"),
   "lvke-data-analysis": () => import("./data_analysis/server.ts"),
   "lvke-finance-model": () => import("./finance_model/server.ts"),
+  "lvke-deep-research": () => import("./deep_research/server.ts"),
   "lvke-finance-tables": () => import("./finance_tables/server.ts"),
   "finance-calc": () => import("./finance_calc/server.ts"),
   "excel-bridge": () => import("./excel_bridge/server.ts"),
