@@ -2,8 +2,8 @@
 import { utf8 } from "../../../runtime/json.ts";
 import { cancelled, Refusal } from "../../../runtime/outcome.ts";
 import type { Context } from "../../../runtime/tool.ts";
-import type { Block } from "../../readers/reading.ts";
 import { readInThread, screenInThread } from "../parse_thread.ts";
+import { decodePiece } from "../pieces.ts";
 import { clipped, type PackedText } from "../text.ts";
 import type { Download } from "./direct.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -27,7 +27,7 @@ function quietly({ config, signal }: Caller): Pick<Context, "config" | "checkpoi
 }
 
 function pageText({ summary: { title = "", type, shortcomings }, pieces }: PackedText): PageText {
-  const blocks = pieces.flatMap((piece): Block[] => JSON.parse(new TextDecoder().decode(piece)));
+  const blocks = pieces.flatMap((piece) => decodePiece(piece));
   return { title: clipped(title, MAX_TITLE), type, blocks, shortcomings };
 }
 
