@@ -50,7 +50,16 @@ async function summaryOf(workspace: WorkspaceReader, run: Stored<Run>): Promise<
     objects: [run],
     warnings: [...outdated, ...warnings, ...run.content.limitations ?? []],
     evidence: evidence_policy,
-    next: [{ tool: "tables_export_xlsx", arguments: { run_id: run.id }, reason: "导出可重算的工作簿" }],
+    next: [
+      stale
+        ? {
+          tool: "finance_prepare_spec",
+          arguments: { base_spec_id: run.parents[0] },
+          reason:
+            "此测算已过期。规划改了就另给现行的 planning_object_ids，其余输入和依据会保留；spec 已被取代则改用现行的",
+        }
+        : { tool: "tables_export_xlsx", arguments: { run_id: run.id }, reason: "导出可重算的工作簿" },
+    ],
   };
 }
 

@@ -46,7 +46,7 @@ export function explainInputs(id: string): NextAction {
     tool: "finance_build_basis_of_estimate",
     arguments: { spec_id: id },
     required_inputs: ["entries"],
-    reason: "正式成果须为重要输入附上出处或理由",
+    reason: "正式成果须为重要输入附上出处 {pointer, binding: {source_id, locator}} 或理由 {pointer, reason}",
   };
 }
 

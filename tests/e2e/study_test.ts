@@ -42,7 +42,10 @@ Deno.test("a study goes from files to a formal run, and follows its planning whe
 
     const sheet = (await openWorkbook(await Deno.readFile(exported.files[0].path))).getWorksheet("输入参数");
     const { row, col } = cellsOf(sheet).find(({ value }) => value === PRICE);
-    assert.equal(sheet.getCell(row, col - 1).value, `《市场调研纪要.md》${locator}（B 级）`);
+    assert.equal(
+      sheet.getCell(row, col - 1).value,
+      `《市场调研纪要.md》${locator}（B 级）：“定点意向书约定的不含税供货单价为985元/套”`,
+    );
   });
 
   await test.step("renaming the project makes nothing stale", async () => {

@@ -19,7 +19,7 @@ async function office(settings = {}) {
   const cells = (sheet: string, ...addresses: string[]) =>
     addresses.map((address) => estimate(`cell:${sheet}!${address}`));
   const entries: Loose[] = [
-    { pointer: "/investment/items", bindings: cells("投资估算", "C3", "D3", "E4", "E6") },
+    { pointer: "/investment/items", bindings: cells("投资估算", "C3", "D3", "E4", "E5", "E6", "E7", "E8") },
     { pointer: "/costs/items", bindings: cells("经营成本", "C3", "C4", "C5", "C6", "C7") },
     { pointer: "/costs/staff", bindings: cells("劳动定员", "C3", "D3", "C4", "D4") },
     { pointer: "/costs", bindings: cells("费率", "C3", "C4", "C5") },
@@ -59,7 +59,10 @@ Deno.test("evidence and confirmation together make a run formal, and its files l
   );
   assert.doesNotMatch(path + texts.join(), /估算预览/);
   assert.ok(
-    texts.includes("《投资与成本估算.xlsx》cell:经营成本!C3（A 级）") && texts.includes("说明：同类项目的经验值"),
+    texts.some((text: string) =>
+      /^《投资与成本估算.xlsx》cell:经营成本!C3（A 级）：“铝锭及辅料 [|] .*11,?200/.test(text)
+    ) &&
+      texts.includes("说明：同类项目的经验值"),
   );
 });
 
@@ -103,6 +106,41 @@ Deno.test("a changed input loses its basis and the others keep theirs", async ()
     "/costs/items/1/amount_wan evidence",
   ]);
   assert.deepEqual(await revise({ op: "replace", path: "/project/name", value: "新名称" }), []);
+});
+
+Deno.test("cutting an input until it is small, or to nothing, does not excuse it", async () => {
+  await using lvke = await office();
+  const { spec_id: base_spec_id } = await lvke.explain(lvke.entries);
+  const revise = async (path: string, value: unknown) =>
+    gapsOf(await lvke.ok("finance_prepare_spec", { base_spec_id, patch: [{ op: "add", path, value }] }));
+  const materials = "/costs/items/0/amount_wan";
+  assert.deepEqual(await revise(materials, 1.15), [`${materials} evidence`]);
+  assert.deepEqual(await revise(materials, 0), [`${materials} reason`]);
+  assert.deepEqual(await revise("/financing/loans/0/rate", 0), ["/financing/loans/0/rate reason"]);
+  assert.deepEqual(await revise("/tax", { income_tax_rate: 0.15 }), ["/tax/income_tax_rate reason"]);
+  assert.deepEqual(await revise("/tax", { income_tax_rate: 0.25 }), []);
+});
+
+Deno.test("items that are each immaterial need evidence when together they are not", async () => {
+  await using lvke = await office();
+  const { spec_id: base_spec_id } = await lvke.explain(lvke.entries);
+  const added = async (count: number) => {
+    const patch = Array.from({ length: count }, (_, at) => (
+      { op: "add", path: "/costs/items/-", value: { name: `辅料${at}`, kind: "material", amount_wan: 30 } }
+    ));
+    return gapsOf(await lvke.ok("finance_prepare_spec", { base_spec_id, patch }));
+  };
+  assert.deepEqual(await added(1), []);
+  assert.ok((await added(40)).length > 30);
+});
+
+Deno.test("an input's basis quotes its source, so that a number of something else can be seen", async () => {
+  await using lvke = await office();
+  const rival = await lvke.imported("竞品.md", "经调研，对手的高端产品售价为985元/套，销量不详。");
+  const { spec_id } = await lvke.explain([{ pointer: PRICE, binding: rival("para:1") }]);
+  const { run_id } = await lvke.ok("finance_run_model", { spec_id });
+  const explained = await lvke.ok("finance_explain", { run_id, key: PRICE });
+  assert.match(JSON.stringify(explained), /：“对手的高端产品售价为985元\/套”/);
 });
 
 Deno.test("text that a caller supplied certifies nothing, and test data marks the run", async () => {

@@ -11,7 +11,7 @@ import type { Row } from "../../graph/model.ts";
 import type { Run } from "../run.ts";
 import type { Assessment, BasisEntry, Grounds, InputBasis } from "./grounds.ts";
 import { gapsIn } from "./materiality.ts";
-import { citationsFor, claimsOf, speaksFor } from "./support.ts";
+import { citationsFor, claimsOf, highestRecorded, speaksFor } from "./support.ts";
 
 export async function assess(
   workspace: WorkspaceReader,
@@ -39,7 +39,11 @@ export async function assess(
     if (best) basis[row.key] = best;
   }
 
-  const gaps = gapsIn(run, ({ key }, needs) => key in basis && (needs === "reason" || isCertified(basis[key])));
+  const gaps = gapsIn(
+    run,
+    ({ key }, needs) => key in basis && (needs === "reason" || isCertified(basis[key])),
+    (row) => highestRecorded(grounds.entries, row),
+  );
   const tracks = [
     grounds.planning?.track,
     ...packs.map((pack) => pack.evidence_track),

@@ -147,7 +147,9 @@ export async function withSuggestions(
     content.facts
   );
   return gaps.map((gap) => {
-    const claims = gap.needs === "evidence" ? claimsOf(model.rows.find(({ key }) => key === gap.pointer)!).flat() : [];
+    const row = model.rows.find(({ key }) => key === gap.pointer)!;
+    if (row.input!.default) return { ...gap, note: "现取默认值：先用 finance_prepare_spec 的 patch 写明，再给理由" };
+    const claims = gap.needs === "evidence" ? claimsOf(row).flat() : [];
     const alike = facts.filter(({ binding, numeric_value: value, unit }) =>
       binding && value !== null && unit &&
       claims.some((claim) => claim.unit && convert(value, unit, claim.unit) === claim.value)

@@ -21,6 +21,8 @@ export interface Citation {
   source_id: string;
   title: string;
   locator: string;
+  /** What the source says there. Only the number is checked; whether it is of this input is for a reader to see. */
+  wording: string;
   grade: Grade;
   /** The source holds the digits, and states no unit. */
   unit_unconfirmed?: true;
@@ -53,6 +55,8 @@ export interface Assessment {
 }
 
 export function describeBasis({ evidence, reason, derived }: InputBasis): string {
-  const places = evidence.map(({ title, locator, grade }) => `《${title}》${locator}（${grade} 级）`).join("；");
+  const places = evidence.map(({ title, locator, wording, grade }) =>
+    `《${title}》${locator}（${grade} 级）：“${wording}”`
+  ).join("；");
   return places ? (derived ? `据${places}推算` : places) : `说明：${reason}`;
 }

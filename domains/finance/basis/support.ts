@@ -2,7 +2,8 @@
 import { canonicalJson, fromPointer, type JsonObject, valueAt } from "../../../runtime/json.ts";
 import type { Resolved } from "../../evidence/binding.ts";
 import { GRADES } from "../../evidence/grades.ts";
-import { type Claim, findValue } from "../../evidence/holds.ts";
+import { type Claim, findValues } from "../../evidence/holds.ts";
+import { wordingAt } from "../../evidence/wording.ts";
 import type { Row } from "../../graph/model.ts";
 import type { BasisEntry, Citation } from "./grounds.ts";
 
@@ -20,6 +21,13 @@ export function speaksFor({ pointer, value }: BasisEntry, { key }: Row, spec: Js
     ? ["name", "unit"].map((field) => `${owner}/${field}`)
     : [];
   return isUnder(key, pointer) && [key, ...named].every(unchanged);
+}
+
+/** The highest number that any entry recorded for the input, whether or not the input has changed since. */
+export function highestRecorded(entries: readonly BasisEntry[], { key }: Row): number {
+  return entries.filter(({ pointer }) => isUnder(key, pointer))
+    .flatMap(({ pointer, value }) => valueAt(value, fromPointer(key.slice(pointer.length))))
+    .reduce((highest: number, value) => typeof value === "number" ? Math.max(highest, value) : highest, -Infinity);
 }
 
 /** Each different number of an input, with the units in which a source may state it. */
@@ -40,11 +48,11 @@ export function citationsFor(claims: readonly Claim[][], places: readonly Resolv
   const best = places.toSorted((a, b) => GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade));
   const found = claims.map((wordings) =>
     best.flatMap(({ source, block, grade }): Citation[] => {
-      const held = wordings.map((claim) => findValue(source, block, claim)).find(Boolean);
-      const unit_unconfirmed = (wordings[0].unit !== undefined && held?.unit === undefined) || undefined;
-      return held
-        ? [{ source_id: source.id, title: source.title, locator: block.locator, grade, unit_unconfirmed }]
-        : [];
+      const held = wordings.map((claim) => findValues(source, block, claim)[0]).find(Boolean);
+      if (!held) return [];
+      const unit_unconfirmed = (wordings[0].unit !== undefined && held.unit === undefined) || undefined;
+      const wording = wordingAt(source, block, held.start);
+      return [{ source_id: source.id, title: source.title, locator: block.locator, wording, grade, unit_unconfirmed }];
     })[0]
   );
   if (found.some((citation) => citation === undefined)) return [];
