@@ -4,7 +4,7 @@ import type { Stored, Workspace } from "../../runtime/workspace.ts";
 import { certifies } from "../evidence/grades.ts";
 import { packCovers } from "../evidence/pack/pack.ts";
 import { policyOf, weakestPolicy } from "../evidence/policy.ts";
-import { auditText, errorsIn } from "./audit/audit.ts";
+import { absentNumbersIn, auditText, errorsIn, misquotedIn } from "./audit/audit.ts";
 import { type Basis, basisOf, type Named } from "./audit/basis.ts";
 import { type Citation, type GivenCitation, resolveCitations } from "./audit/citations.ts";
 import { advance, checkOpen, type Standing } from "./history.ts";
@@ -19,6 +19,9 @@ export interface Submission extends Named {
   unresolved_inputs: string[];
   release_limitations: string[];
 }
+
+const NAMED_IN_LIMITATIONS = 20;
+const NAMED_IN_MESSAGE = 3;
 
 function distinct(...lists: (readonly string[])[]): string[] {
   return [...new Set(lists.flat())];
@@ -68,6 +71,7 @@ export async function submit(
       metrics: {
         ...breadthOf(plan, cited),
         citation_coverage: audit.claims.length > 0 ? supported / audit.claims.length : null,
+        numbers_not_in_source: absentNumbersIn(audit).length,
         open_conflicts: conflicts.length,
         missing_fields: missing_fields.length,
       },
@@ -77,6 +81,7 @@ export async function submit(
         submission.release_limitations,
         budgetOverruns(plan),
         supported < audit.claims.length ? [`${audit.claims.length - supported} 处论断未得到来源支持。`] : [],
+        misquotedIn(audit, NAMED_IN_LIMITATIONS),
         derived > 0 ? [`${derived} 处论断依据作者自己的推算，须人工核对。`] : [],
         ...packs.map(({ limitations }) => limitations),
       ),
@@ -132,7 +137,8 @@ function judge(
   const acceptable = allowsAcceptance(research_mode) && metrics.usable_sources > 0;
   if (shortfalls.length > 0 && !(acceptable && request.accept_material_limitations)) {
     const way = acceptable ? "可补足后重新提交；用户同意时也可设 accept_material_limitations。" : "须补足后重新提交。";
-    throw resubmit(content, "research_quality_failed", `未达到质量门槛：${accepted.join("")}${way}`, { shortfalls });
+    const why = [...accepted, ...misquotedIn(content.audit, NAMED_IN_MESSAGE)].join("");
+    throw resubmit(content, "research_quality_failed", `未达到质量门槛：${why}${way}`, { shortfalls });
   }
   const passed = shortfalls.length === 0;
   const limitations = distinct(

@@ -13,13 +13,15 @@ export interface Metrics {
   angles_covered: number;
   /** Null when the text makes no claim. */
   citation_coverage: number | null;
+  /** Cited numbers that are not where they are cited and have no derivation. No share of them is tolerable. */
+  numbers_not_in_source: number;
   open_conflicts: number;
   missing_fields: number;
 }
 
 export type Thresholds = Partial<Record<keyof Metrics, number>>;
 
-const NO_GAPS = { open_conflicts: 0, missing_fields: 0 };
+const NO_GAPS = { numbers_not_in_source: 0, open_conflicts: 0, missing_fields: 0 };
 
 export const THRESHOLDS: Record<ResearchMode, Thresholds> = {
   controlled_material_summary: { usable_sources: 1, independent_publishers: 1, citation_coverage: 0.8, ...NO_GAPS },
@@ -38,6 +40,7 @@ const NAMES: Record<keyof Metrics, string> = {
   independent_publishers: "独立发布方",
   angles_covered: "有被引来源的研究角度",
   citation_coverage: "引用覆盖率",
+  numbers_not_in_source: "所引位置没有的数字",
   open_conflicts: "未解决的冲突",
   missing_fields: "缺项",
 };

@@ -65,6 +65,7 @@ async function distances(
   const thresholds = checksOf(research_mode, {
     ...breadth,
     citation_coverage: null,
+    numbers_not_in_source: 0,
     open_conflicts: 0,
     missing_fields: 0,
   })

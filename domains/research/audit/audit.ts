@@ -30,6 +30,19 @@ export function errorsIn({ findings }: Audit): Finding[] {
   return findings.filter(({ code }) => WEIGHTS[code] === "error");
 }
 
+export function absentNumbersIn({ findings }: Audit): Finding[] {
+  return findings.filter(({ code }) => code === "claim_number_not_in_source");
+}
+
+/** A line for each of the first sentences that their citations do not bear out, wrong numbers first. */
+export function misquotedIn(audit: Audit, most: number): string[] {
+  const all = [...absentNumbersIn(audit), ...audit.findings.filter(({ code }) => code === "claim_scope_mismatch")];
+  const named = all.slice(0, most).map(({ sentence, message }) =>
+    `“${sentence}”与来源不符：${message.split("。")[0]}。`
+  );
+  return all.length > most ? [...named, `另有 ${all.length - most} 处与来源不符，见审计结果。`] : named;
+}
+
 function auditClaim(
   { text, markers, figures }: Statement,
   cited: readonly Located[],

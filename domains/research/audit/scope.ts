@@ -27,6 +27,9 @@ const AIM =
   /目标|力争|争取|预计|预测|预期(?!寿命)|有望|计划(?!生育|单列)|规划(?![局部院])|将(?!近)|拟|(?<![截直])到\s*\d{4}\s*年(?![底末\d])/g;
 const ACHIEVED = /实际|已|(?:完成|实现|超过|超出|[高好]于)[^，,]{0,10}(?:目标|计划|预期)/;
 const AIM_AFTER = /^[^，,；;]{0,8}(?:目标|预测值)/;
+/** 目标市场份额, 目标产量: the word qualifies one thing, where 目标是 opens a list. */
+const ATTRIBUTE = /^目标(?![为是达到包如有值:])\p{Script=Han}/u;
+const STANDING_FACT = /设计|现有|现状|目前|当前|截至/;
 const HEDGE = /提出|要求|应当?达|须|估计|估算|测算|或达|可达|展望/;
 
 /** A semicolon does not end a sentence here: one citation, year or 力争 commonly covers all its parts. */
@@ -91,10 +94,15 @@ function near(mentions: readonly Mention[], figure: Span): Mention[] {
   return mentions.filter(({ start }) => start >= figure.start - REACH && start <= figure.end + REACH);
 }
 
-function isAim(text: string, figure: Span): boolean {
+/** An aim reaches into later clauses (预计…，…), unless it was spent on a figure of its own clause. */
+function isAim(text: string, figure: Span, figures: readonly Span[]): boolean {
   const from = Math.max(0, figure.start - REACH);
   const lead = text.slice(from, figure.start);
-  const aim = [...lead.matchAll(AIM)].at(-1);
+  const ownClause = lead.search(/[^，,；;]*$/);
+  const isSpent = ({ index }: RegExpExecArray): boolean =>
+    (ATTRIBUTE.test(lead.slice(index)) || STANDING_FACT.test(lead.slice(ownClause))) &&
+    figures.some(({ start, end }) => start > from + index && end <= from + ownClause);
+  const aim = [...lead.matchAll(AIM)].findLast((each) => !isSpent(each));
   const clause = (position: number): number =>
     Math.max(0, ...["，", ","].map((mark) => lead.lastIndexOf(mark, position)));
   if (aim) return !ACHIEVED.test(lead.slice(clause(aim.index)));
@@ -109,7 +117,7 @@ export function scopesIn(sentence: string, figures: readonly Span[]): Scope[] {
   return figures.map((figure) => ({
     years: governing(text, near(years, figure), figure, figures),
     regions: governing(text, near(regions, figure), figure, figures),
-    prospective: isAim(text, figure),
+    prospective: isAim(text, figure, figures),
   }));
 }
 

@@ -93,3 +93,37 @@ Deno.test("a heading of targets makes targets of its figures, and a chapter of f
   assert.deepEqual([codesOf(reply), reply.findings[0].sentence], [[SCOPE], "装机3GW"]);
   await s.refused("dr_submit", { task_id, report_md: `${">".repeat(50_000)}1吨`, citations }, "markdown_too_deep");
 });
+
+Deno.test("one wrong number among five claims does not pass, and its sentence is named", async () => {
+  await using s = await researchSession();
+  const source_id = await s.file("需求量为40万吨，年均增长5%。出厂价为850元/吨，高端肥为1200元/吨，占地40亩。");
+  const text = "需求量为400万吨[1]。年均增长5%[1]。出厂价为850元/吨[1]。高端肥为1200元/吨[1]。占地40亩[1]。";
+  const { research_package_id, metrics } = await s.submit(await s.start([source_id]), text, [{
+    source_id,
+    locator: "para:1",
+  }]);
+  assert.deepEqual([metrics.citation_coverage, metrics.numbers_not_in_source], [0.8, 1]);
+  const refusal = await s.refused("dr_confirm_quality", { research_package_id }, "research_quality_failed");
+  assert.match(refusal.message, /需求量为400万吨/);
+  const done = await s.ok("dr_confirm_quality", { research_package_id, accept_material_limitations: true });
+  assert.equal(done.verdict, "accepted_with_limitations");
+  assert.match(done.limitations.join(""), /“需求量为400万吨”与来源不符/);
+});
+
+Deno.test("a target with a figure of its own does not make a target of the next clause", async () => {
+  await using s = await researchSession();
+  for (
+    const [source, claim, codes] of [
+      ["本项目目标市场份额为12.5%，设计产能为年产5万吨。", "设计产能5万吨", []],
+      ["目标市场份额为12.5%，厂区占地40亩。", "厂区占地40亩", []],
+      ["预计销量4万吨，现有产能3万吨。", "产能3万吨", []],
+      ["本项目目标市场份额为12.5%，设计产能为年产5万吨。", "市场份额为12.5%", [SCOPE]],
+      ["预计销量4万吨，收入3400万元。", "收入3400万元", [SCOPE]],
+      ["目标是销量4万吨，收入3400万元。", "收入3400万元", [SCOPE]],
+    ] as const
+  ) {
+    const source_id = await s.file(source);
+    const reply = await s.submit(await s.start([source_id]), `${claim}[1]。`, [{ source_id, locator: "para:1" }]);
+    assert.deepEqual(codesOf(reply), codes, source + claim);
+  }
+});
