@@ -60,6 +60,21 @@ function decode<T>(text: string, what: string): T {
   return record;
 }
 
+async function encode<T>(
+  kind: Kind<T>,
+  content: T,
+  { parents = [], previous, line }: Lineage,
+): Promise<{ object: Stored<T> & { parents: string[] }; bytes: Uint8Array }> {
+  const record = { kind: kind.name, parents: [...new Set(parents)].sort(), previous, line, content };
+  const bytes = utf8(canonicalJson({ format: FORMAT, ...record }));
+  return { object: { id: `${kind.prefix}_${(await sha256(bytes)).slice(0, ID_DIGITS)}`, ...record }, bytes };
+}
+
+/** The id that `put` would give, with nothing stored. */
+export async function idOf<T>(kind: Kind<T>, content: T, lineage: Lineage = {}): Promise<string> {
+  return (await encode(kind, content, lineage)).object.id;
+}
+
 function damaged(what: string): Refusal {
   return new Refusal("integrity_failed", `${what} 的内容与其哈希不符，存储已被改动或损坏，请从备份恢复。`);
 }
@@ -139,12 +154,10 @@ export class Workspace extends WorkspaceReader {
   }
 
   /** The id is the hash of everything given here, so the same work is stored once. */
-  async put<T>(kind: Kind<T>, content: T, { parents = [], previous, line }: Lineage = {}): Promise<Stored<T>> {
-    const record = { kind: kind.name, parents: [...new Set(parents)].sort(), previous, line, content };
-    const bytes = utf8(canonicalJson({ format: FORMAT, ...record }));
-    const id = `${kind.prefix}_${(await sha256(bytes)).slice(0, ID_DIGITS)}`;
-    await this.store.putObject(kind.name, { id, ...this.stamp(), parents: record.parents }, bytes);
-    return { id, ...record };
+  async put<T>(kind: Kind<T>, content: T, lineage: Lineage = {}): Promise<Stored<T>> {
+    const { object, bytes } = await encode(kind, content, lineage);
+    await this.store.putObject(kind.name, { id: object.id, ...this.stamp(), parents: object.parents }, bytes);
+    return object;
   }
 
   async putBlob(bytes: Uint8Array): Promise<string> {
