@@ -1,5 +1,8 @@
 import type { ReadOptions, Shortcoming } from "./reading.ts";
 
+/** Reading the clock costs more than taking a cell. */
+const CELLS_PER_CLOCK_READING = 64;
+
 /** What is left of a document's limits. Once anything has not fitted, nothing more does. */
 export class Budget {
   readonly #limits: ReadOptions["limits"];
@@ -25,7 +28,17 @@ export class Budget {
 
   /** As much of the text as fits, never ending within a number. */
   take(text: string): string {
-    if (this.spent) return "";
+    return this.spent ? "" : this.#fit(text);
+  }
+
+  /** A cell fits whole or not at all. */
+  takeCell(text: string): boolean {
+    if (++this.#cells > this.#limits.cells) this.stop(` ${this.#limits.cells} 个单元格`);
+    const isSpent = this.#cells % CELLS_PER_CLOCK_READING === 1 ? this.spent : this.#reached !== undefined;
+    return (isSpent ? "" : this.#fit(text)) === text;
+  }
+
+  #fit(text: string): string {
     const room = this.#limits.characters - this.#characters;
     this.#characters += text.length;
     if (text.length <= room) return text;
@@ -33,12 +46,6 @@ export class Budget {
     let end = room;
     while (end > 0 && /[\d.,\s\ud800-\udbff]/.test(text[end - 1])) end--;
     return text.slice(0, end);
-  }
-
-  /** A cell fits whole or not at all. */
-  takeCell(text: string): boolean {
-    if (++this.#cells > this.#limits.cells) this.stop(` ${this.#limits.cells} 个单元格`);
-    return this.take(text) === text;
   }
 
   get shortcomings(): Shortcoming[] {

@@ -6,8 +6,8 @@ import { openCompound } from "./doc/compound.ts";
 import { readFormats } from "./doc/formats.ts";
 import { PROPERTY, type Run, runFinder } from "./doc/properties.ts";
 import { placeCells, type Row } from "./doc/table.ts";
-import { DocumentBuilder, ONLY_PICTURES, unreadable } from "./document.ts";
-import type { Reader, Reading } from "./reading.ts";
+import { DocumentBuilder, ONLY_PICTURES } from "./document.ts";
+import { type Reader, type Reading, unreadable } from "./reading.ts";
 import { ENCRYPTED_WORD, Fields, MACRO_FINDING, markupFindings, symbol } from "./word.ts";
 import { damagedFile } from "./zip.ts";
 

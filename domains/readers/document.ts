@@ -4,7 +4,7 @@ import { decodeText } from "../../runtime/text.ts";
 import { Budget } from "./budget.ts";
 import { tidy } from "./characters.ts";
 import { headingTrail, type Line, markHeadings } from "./headings.ts";
-import type { Block, CellPlace, Reading, ReadOptions, Shortcoming } from "./reading.ts";
+import { type Block, type CellPlace, type Reading, type ReadOptions, type Shortcoming, unreadable } from "./reading.ts";
 
 export type TableCell = Omit<CellPlace, "table"> & { text: string };
 
@@ -64,10 +64,6 @@ export const ONLY_PICTURES: Shortcoming = {
   reason: "needs_ocr",
   message: "文件中只有图片，没有文字；本系统不做 OCR，请提供文字版。",
 };
-
-export function unreadable(reason: Shortcoming["reason"], message: string): Reading {
-  return { blocks: [], shortcomings: [{ reason, message }], findings: [] };
-}
 
 /** The reading that `read` makes of a text file, with its encoding. */
 export async function readDecoded(

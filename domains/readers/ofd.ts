@@ -1,10 +1,9 @@
 // OFD (GB/T 33190), the fixed-page format of Chinese permits and invoices. Parts are found by reference, never by name.
 import { tidy } from "./characters.ts";
 import { asShortcoming, type Container, openContainer, resolvePart } from "./container.ts";
-import { unreadable } from "./document.ts";
 import { compose, type Glyph, IDENTITY, pageText, placer } from "./layout.ts";
 import { FULL_PAGE, MANY_PATHS, type Page, PageBuilder } from "./pages.ts";
-import type { Reader, Reading } from "./reading.ts";
+import { type Reader, type Reading, unreadable } from "./reading.ts";
 import { child, children, findAll, parseXml, type Xml } from "./xml.ts";
 import { damagedFile } from "./zip.ts";
 

@@ -1,14 +1,7 @@
 // The one way in to the readers: detect, guard, dispatch.
 import { Refusal } from "../../runtime/outcome.ts";
 import { detectType } from "./detect.ts";
-import {
-  DEFAULT_LIMITS,
-  type FileType,
-  type Reader,
-  type Reading,
-  type ReadOptions,
-  type Shortcoming,
-} from "./reading.ts";
+import { DEFAULT_LIMITS, type FileType, type Reader, type Reading, type ReadOptions, unreadable } from "./reading.ts";
 import { guardZip } from "./zip.ts";
 
 export interface FileOptions extends Partial<ReadOptions> {
@@ -42,7 +35,7 @@ const READERS: Record<FileType, Reader> = {
   text: readPlain,
   png: readPicture,
   jpeg: readPicture,
-  encrypted_office: () => Promise.resolve(unread("encrypted", "文件设有打开密码。请去掉密码另存后重新导入。")),
+  encrypted_office: () => Promise.resolve(unreadable("encrypted", "文件设有打开密码。请去掉密码另存后重新导入。")),
 };
 
 /** Refusals of a reader that leave the file stored. */
@@ -50,10 +43,6 @@ const REASONS = ["encoding_invalid", "encrypted", "parse_failed", "parse_truncat
 
 export function isPicture(type: FileType): boolean {
   return type === "png" || type === "jpeg";
-}
-
-export function unread(reason: Shortcoming["reason"], message: string): Reading {
-  return { blocks: [], shortcomings: [{ reason, message }], findings: [] };
 }
 
 /** The type of a file that is safe to hand to its reader. Refuses any other. */
@@ -78,7 +67,7 @@ export async function readScreened(bytes: Uint8Array, type: FileType, options: P
     if (!(error instanceof Refusal)) throw error;
     const reason = REASONS.find((reason) => reason === error.shortfall.code);
     if (!reason) throw error;
-    return unread(reason, error.message);
+    return unreadable(reason, error.message);
   }
   if (reading.blocks.length > 0 || reading.shortcomings.length > 0 || isPicture(type)) return reading;
   return { ...reading, shortcomings: [{ reason: "parse_failed", message: "文件中没有可读取的文字或单元格。" }] };

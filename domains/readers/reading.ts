@@ -76,12 +76,18 @@ export interface Reading {
   sheets?: { name: string; range: string; hidden: boolean }[];
 }
 
+export function unreadable(reason: Shortcoming["reason"], message: string): Reading {
+  return { blocks: [], shortcomings: [{ reason, message }], findings: [] };
+}
+
 export interface ReadOptions {
   /** Overrides what is detected. */
   encoding?: string;
   delimiter?: string;
   /** Of an HTML page, only the main content. */
   article?: boolean;
+  /** A reader may hand over its earlier blocks, exactly `size` at a time, and return only the rest, at least one. */
+  spill?: { size: number; take(blocks: readonly Block[]): void };
   /** A reader stops at any of these, keeps what it has, and says `parse_truncated`. */
   limits: { characters: number; cells: number; seconds: number };
 }

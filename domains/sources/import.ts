@@ -1,7 +1,7 @@
 // Taking a file in, and parsing it.
 import { sha256 } from "../../runtime/json.ts";
 import type { WriteContext } from "../../runtime/tool.ts";
-import type { Stored, Workspace } from "../../runtime/workspace.ts";
+import { idOf, type Stored, type Workspace } from "../../runtime/workspace.ts";
 import { isPicture } from "../readers/read.ts";
 import { checkHash, checkType, type Declared } from "./declared.ts";
 import { readInThread, screenInThread } from "./parse_thread.ts";
@@ -18,7 +18,7 @@ import {
   textLine,
   TEXTS,
 } from "./records.ts";
-import type { TextSummary } from "./text.ts";
+import type { PackedText, TextSummary } from "./text.ts";
 
 /** Raise it when a reader's output changes, so that importing a file again parses it again. */
 const PARSER_VERSION = 1;
@@ -36,19 +36,31 @@ export async function importFile(
   parseNow: boolean,
 ): Promise<Imported> {
   const { workspace } = context;
-  if (declared.sha256 !== undefined) checkHash(declared, await sha256(bytes));
-  const type = await screenInThread(bytes, declared.name, context);
-  const warnings = checkType(declared, type);
+  const file = { sha256: await sha256(bytes), size: bytes.length };
+  checkHash(declared, file.sha256);
+  const detected = await screenInThread(bytes, declared.name, context);
+  const warnings = checkType(declared, detected);
 
-  const file = await workspace.put(FILES, { sha256: await workspace.putBlob(bytes), size: bytes.length });
-  const before = await findHistory(workspace, file.id);
-  if (!before?.names.includes(declared.name)) {
-    await record(workspace, file.id, { imported: { name: declared.name, type } });
-  }
+  const fileId = await idOf(FILES, file);
+  const before = await findHistory(workspace, fileId);
   // Locators may already be cited, so a second name does not change how plain text is read.
-  const job = await putJob(workspace, { file_id: file.id, type: before?.type ?? type });
-  await attempt(context, job, parseNow, (state) => state === "queued", bytes);
-  return { fileId: file.id, warnings };
+  const type = before?.type ?? detected;
+  const read = (): Promise<PackedText> => readInThread(bytes, type, {}, context);
+  // A new file is read in its thread while this one waits for the disk.
+  const reading = parseNow && !before ? read() : undefined;
+  const settled = Promise.allSettled([reading]);
+  try {
+    await workspace.putBlob(bytes);
+    await workspace.put(FILES, file);
+    if (!before?.names.includes(declared.name)) {
+      await record(workspace, fileId, { imported: { name: declared.name, type: detected } });
+    }
+    const job = await putJob(workspace, { file_id: fileId, type });
+    await attempt(workspace, job, (state) => parseNow && state === "queued", () => reading ?? read());
+  } finally {
+    await settled;
+  }
+  return { fileId, warnings };
 }
 
 /** Runs the job again, or a new one that differs from it in the options given. Returns the job that stands for it. */
@@ -58,11 +70,15 @@ export async function retryParse(
   options: ParseOptions,
   parseNow: boolean,
 ): Promise<Stored<ParseJob>> {
-  const { content } = await context.workspace.get(JOBS, jobId);
+  const { workspace } = context;
+  const { content } = await workspace.get(JOBS, jobId);
   const { encoding = content.encoding, delimiter = content.delimiter } = options;
   const type = delimiter !== undefined && ["text", "markdown"].includes(content.type) ? "csv" : content.type;
-  const job = await putJob(context.workspace, { file_id: content.file_id, type, encoding, delimiter });
-  await attempt(context, job, parseNow, () => true);
+  const job = await putJob(workspace, { file_id: content.file_id, type, encoding, delimiter });
+  await attempt(workspace, job, () => parseNow, async () => {
+    const bytes = await storedBytes(workspace, (await workspace.get(FILES, content.file_id)).content.sha256);
+    return readInThread(bytes, type, { encoding, delimiter }, context);
+  });
   return job;
 }
 
@@ -72,18 +88,15 @@ function putJob(workspace: Workspace, job: Omit<ParseJob, "parser">): Promise<St
 
 /** The job is queued first, so that a call that is cancelled or killed leaves a file whose parse can be retried. */
 async function attempt(
-  context: WriteContext,
+  workspace: Workspace,
   { id: job_id, content: job }: Stored<ParseJob>,
-  parseNow: boolean,
   isDue: (state: ParseState) => boolean,
-  bytes?: Uint8Array,
+  read: () => Promise<PackedText>,
 ): Promise<void> {
-  const { workspace } = context;
   const earlier = (await findHistory(workspace, job.file_id))?.attempts.find((each) => each.job_id === job_id);
   if (!earlier) await record(workspace, job.file_id, { attempt: { job_id, state: "queued", reasons: [] } });
-  if (parseNow && isDue(earlier?.state ?? "queued")) {
-    bytes ??= await storedBytes(workspace, (await workspace.get(FILES, job.file_id)).content.sha256);
-    const { summary, pieces } = await readInThread(bytes, job.type, job, context);
+  if (isDue(earlier?.state ?? "queued")) {
+    const { summary, pieces } = await read();
     const index = { ...summary, pieces: await Promise.all(pieces.map((piece) => workspace.putBlob(piece))) };
     const text = await workspace.put(TEXTS, index, { parents: [job_id], line: textLine(job.file_id) });
     const reasons = [...new Set(summary.shortcomings.map(({ reason }) => reason))];

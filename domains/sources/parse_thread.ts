@@ -2,12 +2,11 @@
 import type { Worker } from "node:worker_threads";
 import { type Outcome, Refusal } from "../../runtime/outcome.ts";
 import type { Context } from "../../runtime/tool.ts";
-import { unread } from "../readers/read.ts";
-import { DEFAULT_LIMITS, type FileType } from "../readers/reading.ts";
+import { DEFAULT_LIMITS, type FileType, unreadable } from "../readers/reading.ts";
 import type { Inspection, Operation } from "../readers/workbook/inspect.ts";
 import type { Answer, Request, Tasks } from "./parse_worker.ts";
 import type { ParseOptions } from "./records.ts";
-import { type PackedText, packText } from "./text.ts";
+import { type PackedText, TextPacker } from "./text.ts";
 
 type Caller = Pick<Context, "config" | "checkpoint">;
 type ThreadOptions = ParseOptions & { article?: boolean; characters?: number };
@@ -15,6 +14,8 @@ type Stop = { stopped: string };
 
 const MAX_THREADS = 2;
 const HEAP_MEGABYTES = 1536;
+/** Room for what a reader makes and soon drops, so that less of it is copied by the collector. */
+const YOUNG_MEGABYTES = 192;
 const IDLE_MS = 30_000;
 const TICK_MS = 250;
 /** Readers are told to stop this early, so that they can hand over what they have. */
@@ -42,7 +43,10 @@ export async function readInThread(
   const options = { encoding, delimiter, article, limits };
   const outcome = await run<"read">({ task: "read", bytes, type, options }, seconds, caller);
   if ("result" in outcome) return outcome.result;
-  return packText(unread("parse_truncated", `解析${outcome.stopped}，已停止，未取得内容；请拆分文件后导入。`), type);
+  return new TextPacker().finish(
+    unreadable("parse_truncated", `解析${outcome.stopped}，已停止，未取得内容；请拆分文件后导入。`),
+    type,
+  );
 }
 
 export async function inspectInThread(
@@ -118,7 +122,8 @@ async function takeWorker(): Promise<Worker> {
     return worker;
   }
   const [{ Worker }, { WORKER_URL }] = await Promise.all([import("node:worker_threads"), import("./parse_worker.ts")]);
-  const worker = new Worker(new URL(WORKER_URL), { resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES } });
+  const resourceLimits = { maxOldGenerationSizeMb: HEAP_MEGABYTES, maxYoungGenerationSizeMb: YOUNG_MEGABYTES };
+  const worker = new Worker(new URL(WORKER_URL), { resourceLimits });
   return worker.on("exit", () => forget(worker)).on("error", () => forget(worker));
 }
 

@@ -5,7 +5,7 @@ import { type Outcome, Refusal, type Shortfall } from "../../runtime/outcome.ts"
 import { readScreened, screenFile } from "../readers/read.ts";
 import type { FileType, ReadOptions } from "../readers/reading.ts";
 import type { Inspection, Operation } from "../readers/workbook/inspect.ts";
-import { type PackedText, packText } from "./text.ts";
+import { type PackedText, TextPacker } from "./text.ts";
 
 export const WORKER_URL: string = import.meta.url;
 
@@ -25,7 +25,9 @@ async function answer(request: Request): Promise<Answer> {
       const { inspectWorkbook } = await import("../readers/workbook/inspect.ts");
       return { result: await inspectWorkbook(request.bytes, request.operation, request.inspection) };
     }
-    return { result: packText(await readScreened(request.bytes, request.type, request.options), request.type) };
+    const packer = new TextPacker();
+    const reading = await readScreened(request.bytes, request.type, { ...request.options, spill: packer });
+    return { result: packer.finish(reading, request.type) };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.shortfall };
     return { fault: error instanceof Error ? error.stack ?? error.message : String(error) };

@@ -36,24 +36,38 @@ export function clipped(text: string, characters: number): string {
   return text.length > characters ? `${text.slice(0, characters).replace(/\p{Cs}$/u, "")}…` : text;
 }
 
-export function packText({ blocks, ...reading }: Reading, type: FileType): PackedText {
-  const pieces: PackedText["pieces"] = [];
-  for (let start = 0; start < blocks.length; start += BLOCKS_PER_PIECE) {
-    pieces.push(encodePiece(blocks.slice(start, start + BLOCKS_PER_PIECE)));
+/** Packs blocks as they come, so that those of a large workbook are never all in memory. */
+export class TextPacker {
+  readonly size = BLOCKS_PER_PIECE;
+  readonly #pieces: PackedText["pieces"] = [];
+  readonly #tables = new Set<string>();
+  readonly #headings: Heading[] = [];
+  #blockCount = 0;
+  #preview = "";
+
+  /** One piece. Only the last may hold fewer than `size` blocks. */
+  take(blocks: readonly Block[]): void {
+    if (this.#blockCount === 0) this.#preview = previewOf(blocks);
+    this.#blockCount += blocks.length;
+    this.#pieces.push(encodePiece(blocks));
+    for (const { locator, headingLevel, text, cell, valueType } of blocks) {
+      if (cell && !valueType && locator.startsWith("table:")) this.#tables.add(cell.table);
+      if (headingLevel) this.#headings.push({ locator, level: headingLevel, text });
+    }
   }
-  const tables = new Set<string | undefined>();
-  const headings: Heading[] = (reading.pageHeadings ?? [])
-    .map(({ locator, level, text }) => ({ locator, level, text: clipped(text, HEADING_CHARACTERS) }));
-  for (const { locator, headingLevel, text, cell } of blocks) {
-    if (locator.startsWith("table:")) tables.add(cell?.table);
-    if (headingLevel) headings.push({ locator, level: headingLevel, text: clipped(text, HEADING_CHARACTERS) });
+
+  finish({ blocks, ...reading }: Reading, type: FileType): PackedText {
+    for (let start = 0; start < blocks.length; start += this.size) this.take(blocks.slice(start, start + this.size));
+    const headings = [...reading.pageHeadings ?? [], ...this.#headings]
+      .map(({ locator, level, text }) => ({ locator, level, text: clipped(text, HEADING_CHARACTERS) }));
+    const counts = { blockCount: this.#blockCount, tableCount: this.#tables.size };
+    return { summary: { ...reading, type, ...counts, headings, preview: this.#preview }, pieces: this.#pieces };
   }
+}
+
+function previewOf(blocks: readonly Block[]): string {
   const opening = blocks.slice(0, 40).map(({ text }) => text.slice(0, 2 * PREVIEW_CHARACTERS)).join(" ");
-  const preview = clipped(opening.replaceAll(/\s+/g, " ").trim(), PREVIEW_CHARACTERS);
-  return {
-    summary: { ...reading, type, blockCount: blocks.length, tableCount: tables.size, headings, preview },
-    pieces,
-  };
+  return clipped(opening.replaceAll(/\s+/g, " ").trim(), PREVIEW_CHARACTERS);
 }
 
 /** `count` blocks from position `from`, or as many as there are. */

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { tidy } from "../characters.ts";
 import { asShortcoming, type Container, openContainer, resolvePart } from "../container.ts";
-import { DocumentBuilder, ONLY_PICTURES, unreadable } from "../document.ts";
-import type { Reader, Reading } from "../reading.ts";
+import { DocumentBuilder, ONLY_PICTURES } from "../document.ts";
+import { type Reader, type Reading, unreadable } from "../reading.ts";
 import { ENCRYPTED_WORD, MACRO_FINDING, markupFindings } from "../word.ts";
 import { child, children, findAll, parseXml, type Xml } from "../xml.ts";
 import { damagedFile } from "../zip.ts";

@@ -1,8 +1,7 @@
 import { getDocumentProxy } from "unpdf";
 import { tidy } from "../characters.ts";
-import { unreadable } from "../document.ts";
 import { type Page, PageBuilder } from "../pages.ts";
-import type { Reader, Shortcoming } from "../reading.ts";
+import { type Reader, type Shortcoming, unreadable } from "../reading.ts";
 import { EmbeddedData } from "./character_maps.ts";
 import { type Font, fontsUsed, readDrawing } from "./drawing.ts";
 

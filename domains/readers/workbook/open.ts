@@ -4,6 +4,7 @@ import * as XLSX from "@e965/xlsx";
 import { Refusal } from "../../../runtime/outcome.ts";
 import { withinSeconds } from "../interrupt.ts";
 import { DEFAULT_LIMITS } from "../reading.ts";
+import { unzip } from "../zip.ts";
 import { addressOf, type Area, type Position, upright } from "./address.ts";
 import { FormulaReader } from "./formula.ts";
 import { type Cell, cellsIn, type Sheet, type Workbook } from "./model.ts";
@@ -16,6 +17,8 @@ type Parsed = XLSX.WorkBook & {
   cfb?: { FullPaths: string[]; FileIndex: Parts[string][] };
   Workbook?: { CalcPr?: { fullCalcOnLoad?: string | boolean }; Sheets?: { id?: string }[] };
 };
+
+type Library = typeof XLSX & { parse_zip(container: unknown, options: XLSX.ParsingOptions): Parsed };
 
 /** Refuses with `encrypted`, `parse_failed` or `parse_truncated`. The caller has checked the type and the container. */
 export async function openWorkbook(bytes: Uint8Array, seconds = DEFAULT_LIMITS.seconds): Promise<Workbook> {
@@ -54,28 +57,46 @@ export async function openWorkbook(bytes: Uint8Array, seconds = DEFAULT_LIMITS.s
   };
 }
 
+let patchedFormats: object | undefined;
+
+/**
+ * The library resets its formats as it starts and never tells a cell's format number. It reads the option `cellNF` just
+ * before it looks a format up, which is the one moment at which the Chinese ones can be added.
+ */
+function addBuiltInFormats(): true {
+  const table = XLSX.SSF.get_table();
+  if (table !== patchedFormats) patchedFormats = Object.assign(table, BUILT_IN_FORMATS);
+  return true;
+}
+
+/** The library would inflate the parts in JavaScript, several times slower than `unzip` and with none of its checks. */
+function readParts(parts: ReadonlyMap<string, Uint8Array>, options: XLSX.ParsingOptions): Parsed {
+  const container = XLSX.CFB.utils.cfb_new();
+  for (const [name, { buffer, byteOffset, length }] of parts) {
+    // It matches the names of parts byte by byte.
+    const path = Buffer.from(name).toString("latin1");
+    XLSX.CFB.utils.cfb_add(container, path, Buffer.from(buffer, byteOffset, length), { unsafe: true });
+  }
+  return (XLSX as Library).parse_zip(container, options);
+}
+
 async function parse(bytes: Uint8Array, seconds: number): Promise<Parsed> {
   const isZip = bytes[0] === 0x50;
   // Excel 95 files, which accounting programs still write, hold their Chinese in a code page.
   if (!isZip) XLSX.set_cptable(await import("@e965/xlsx/dist/cpexcel.full.mjs"));
-  let patched: object | undefined;
-  const options: XLSX.ParsingOptions = {
-    type: "buffer",
-    dense: true,
-    sheetStubs: true,
-    bookFiles: true,
-    cellHTML: false,
-    // The library resets its formats as it starts and never tells a cell's format number. It reads this option just
-    // before it looks a format up, which is the one moment at which the Chinese ones can be added.
-    get cellNF(): boolean {
-      const table = XLSX.SSF.get_table();
-      if (table !== patched) patched = Object.assign(table, BUILT_IN_FORMATS);
-      return true;
-    },
-  };
+  // One getter for every file: a new one each time would make the engine discard the library's optimised code.
+  const options: XLSX.ParsingOptions = Object.defineProperty(
+    { type: "buffer", dense: true, sheetStubs: true, bookFiles: true, cellHTML: false },
+    "cellNF",
+    { get: addBuiltInFormats, enumerable: true },
+  );
+  const parts = isZip ? await unzip(bytes) : undefined;
   try {
     // A copy, since the library writes on the buffer that it is given.
-    const parsed = withinSeconds(seconds, () => XLSX.read(Buffer.from(bytes), options));
+    const parsed = withinSeconds(
+      seconds,
+      () => parts ? readParts(parts, options) : XLSX.read(Buffer.from(bytes), options),
+    );
     if (!parsed) throw new Refusal("parse_truncated", `打开工作簿超过 ${seconds} 秒，已停止；请拆分文件后再试。`);
     // It reads whatever it does not know as lines of text.
     if (parsed.SheetNames.length > 0 && (isZip || parsed.Workbook)) return parsed;
@@ -101,15 +122,17 @@ function cellsOf(source: XLSX.WorkSheet, repairs: SheetRepairs, formulas: Formul
   const cells: Cell[] = [];
   rows.forEach((line, rowIndex) =>
     line.forEach((given, columnIndex) => {
-      const position = { row: rowIndex + 1, column: columnIndex + 1 };
-      const address = needsRepair ? addressOf(position) : "";
-      const master = repairs.sharedFrom.get(address);
+      const row = rowIndex + 1;
+      const column = columnIndex + 1;
+      const address = needsRepair ? addressOf({ row, column }) : undefined;
+      const master = address && repairs.sharedFrom.get(address);
       if (given.F && given.f) arrayFormulas.set(given.F, given.f);
-      const formula = master ? filledFrom(master, position) : given.f ?? (given.F && arrayFormulas.get(given.F));
-      const content = repairs.withoutResult.has(address) ? undefined : contentOf(given, date1904);
-      const { row, column } = position;
-      if (formula) cells.push({ row, column, ...content ?? NOT_CALCULATED, formula });
-      else if (content && content.value !== "") cells.push({ row, column, ...content });
+      const formula = master ? filledFrom(master, { row, column }) : given.f ?? (given.F && arrayFormulas.get(given.F));
+      const content = address && repairs.withoutResult.has(address) ? undefined : contentOf(given, date1904);
+      if (!formula && (!content || content.value === "")) return;
+      // Field by field and all of one shape, since a spread costs several times as much.
+      const { type, value, text, serial, numberFormat } = content ?? NOT_CALCULATED;
+      cells.push({ row, column, type, value, text, serial, numberFormat, formula: formula || undefined });
     })
   );
   return cells;
@@ -118,7 +141,10 @@ function cellsOf(source: XLSX.WorkSheet, repairs: SheetRepairs, formulas: Formul
 function extentOf(cells: readonly Cell[]): Area | undefined {
   if (cells.length === 0) return undefined;
   let [left, right] = [Infinity, 0];
-  for (const { column } of cells) [left, right] = [Math.min(left, column), Math.max(right, column)];
+  for (const { column } of cells) {
+    left = Math.min(left, column);
+    right = Math.max(right, column);
+  }
   return { top: cells[0].row, left, bottom: cells.at(-1)!.row, right };
 }
 

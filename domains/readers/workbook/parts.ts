@@ -34,10 +34,12 @@ export function isCutShort(xml: string): boolean {
   return !/<\/(?:\w+:)?\w*sheet>|<(?:\w+:)?worksheet[^<>]*\/>/i.test(xml.trimEnd().slice(-2000));
 }
 
+const ANY_FORMULA = /f[\s/>]/;
 const FORMULA_CELL = /<(?:\w+:)?c(\s[^<>]*)>\s*<(?:\w+:)?f(\s[^<>]*?)?(?:\/>|>([^<]*)<\/[^<>]*>)\s*(<\/)?/g;
 
 export function repairsIn(xml: string): SheetRepairs {
   const repairs: SheetRepairs = { sharedFrom: new Map(), withoutResult: new Set() };
+  if (!ANY_FORMULA.test(xml)) return repairs;
   const masters = new Map<string | undefined, Position>();
   const sharers: [address: string, group: string | undefined][] = [];
   for (const [, cell, tag = "", formula, closesAtOnce] of xml.matchAll(FORMULA_CELL)) {

@@ -1,17 +1,18 @@
 import { Budget } from "../budget.ts";
 import type { Block, Reader, Shortcoming } from "../reading.ts";
-import { addressOf, type Area, areaText } from "./address.ts";
+import { addressOf, type Area, areaText, WHOLE_SHEET } from "./address.ts";
 import { damageIn, findingsIn } from "./findings.ts";
 import type { Cell, Workbook } from "./model.ts";
 import { openWorkbook } from "./open.ts";
 import { References } from "./references.ts";
 
-export const readWorkbook: Reader = async (bytes, { limits }) => {
+export const readWorkbook: Reader = async (bytes, { limits, spill }) => {
   const budget = new Budget(limits);
   const book = await openWorkbook(bytes, limits.seconds);
   const blocks: Block[] = [];
   for (const block of blocksOf(book)) {
     if (!budget.takeCell(block.text)) break;
+    if (blocks.length === spill?.size) spill.take(blocks.splice(0));
     blocks.push(block);
   }
   const damage = damageIn(book);
@@ -24,11 +25,11 @@ export const readWorkbook: Reader = async (bytes, { limits }) => {
 function* blocksOf(book: Workbook): Generator<Block> {
   const references = book.externalLinks && new References(book);
   for (const sheet of book.sheets) {
-    const merges = new Map(sheet.merges.map((area) => [addressOf({ row: area.top, column: area.left }), area]));
+    const merges = new Map(sheet.merges.map((area) => [ordinal(area.top, area.left), area]));
+    const prefix = `cell:${sheet.name}!`;
     for (const cell of sheet.cells) {
       if (cell.covered || cell.text.trim() === "") continue;
-      const address = addressOf(cell);
-      const block = blockOf(sheet.name, address, cell, merges.get(address));
+      const block = blockOf(sheet.name, prefix + addressOf(cell), cell, merges.get(ordinal(cell.row, cell.column)));
       if (cell.formula && references?.of(cell.formula, sheet).some(({ kind }) => kind === "external")) {
         block.external = true;
       }
@@ -37,10 +38,14 @@ function* blocksOf(book: Workbook): Generator<Block> {
   }
 }
 
-function blockOf(table: string, address: string, cell: Cell, merge: Area | undefined): Block {
+function ordinal(row: number, column: number): number {
+  return row * WHOLE_SHEET.right + column;
+}
+
+function blockOf(table: string, locator: string, cell: Cell, merge: Area | undefined): Block {
   const { row, column, text, value, type, numberFormat, formula } = cell;
   const block: Block = {
-    locator: `cell:${table}!${address}`,
+    locator,
     text,
     cell: merge
       ? { table, row, column, rowSpan: merge.bottom - row + 1, columnSpan: merge.right - column + 1 }

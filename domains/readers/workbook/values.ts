@@ -39,14 +39,17 @@ export function contentOf({ t, v, w, z }: CellObject, date1904: boolean): Conten
   if (typeof v !== "number") return { type: "text", value: String(v ?? ""), text: String(v ?? "") };
   if (!Number.isFinite(v)) return errorNamed("#NUM!");
 
-  // General would cut a twelve-digit amount to 1.23457E+11.
-  const plain = (): string => String(Number.isInteger(v) ? v : Number(v.toPrecision(15)));
-  if (typeof z !== "string" || z === "General") return { type: "number", value: v, text: plain() };
+  if (typeof z !== "string" || z === "General") return { type: "number", value: v, text: plain(v) };
   const date = SSF.is_date(z) ? isoText(v, z, date1904) : undefined;
   const text = w?.trim();
   return date
     ? { type: "date", value: date, text: text || date, serial: v, numberFormat: z }
-    : { type: "number", value: v, text: text || plain(), numberFormat: z };
+    : { type: "number", value: v, text: text || plain(v), numberFormat: z };
+}
+
+/** General would cut a twelve-digit amount to 1.23457E+11. */
+function plain(number: number): string {
+  return String(Number.isInteger(number) ? number : Number(number.toPrecision(15)));
 }
 
 function errorNamed(name: string): Content {

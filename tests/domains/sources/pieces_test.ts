@@ -7,6 +7,8 @@ Deno.test("every kind of block is read back as it was stored", () => {
   const plain: Block = { locator: "cell:附表6-3 !AB5", text: "0", cell, value: 0, valueType: "number" };
   const blocks: Block[] = [
     plain,
+    { ...plain, text: "0.3", value: 0.1 + 0.2 },
+    { ...plain, text: "007", value: "007", valueType: "text" },
     { ...plain, numberFormat: "0.00%" },
     { ...plain, value: null, valueType: "not_calculated", formula: "A1+A2" },
     { ...plain, cell: { ...cell, rowSpan: 1, columnSpan: 2 } },
