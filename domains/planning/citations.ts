@@ -13,10 +13,24 @@ export interface Checked {
   resolved: Resolved[];
   /** A source of grade A or B holds the claim. */
   certified: boolean;
-  limitation?: Finding;
+  limitations: Finding[];
 }
 
-function judged(citation: Citation, resolved: Resolved[]): Checked {
+function unheld({ figures = [], candidate_id }: Citation, places: readonly Resolved[]): Finding[] {
+  if (places.length === 0) return [];
+  return figures.flatMap(({ path, subject, claims, onlyIfMentioned }): Finding[] => {
+    if (onlyIfMentioned && !places.some(({ block }) => onlyIfMentioned.test(block.text))) return [];
+    const absent = claims.filter((wordings) =>
+      !wordings.some((claim) => places.some(({ source, block }) => findValue(source, block, claim)))
+    );
+    if (absent.length === 0) return [];
+    const written = absent.slice(0, 3).map(([{ value, unit = "" }]) => value + unit).join("、");
+    const message = `${subject}（${written}${absent.length > 3 ? "等" : ""}）未见于所引资料`;
+    return [{ severity: "limitation", code: "evidence_value_not_found", path, message, candidate_id }];
+  });
+}
+
+function judged(citation: Citation, resolved: Resolved[], shared: readonly Resolved[]): Checked {
   const { path, subject, claim, candidate_id } = citation;
   const holding = resolved.filter(({ source, block }) => !claim || findValue(source, block, claim));
   const sound = holding.some(({ grade }) => certifies(grade));
@@ -25,10 +39,12 @@ function judged(citation: Citation, resolved: Resolved[]): Checked {
     : holding.length === 0
     ? ["evidence_value_not_found", `（${claim!.value}${claim!.unit ?? ""}）未见于所引资料`]
     : ["evidence_unverified", "只有未经核实的来源（C 级）"];
-  const limitation: Finding | undefined = subject === undefined || sound
-    ? undefined
-    : { severity: "limitation", code, path, message: subject + what, candidate_id };
-  return { citation, resolved, certified: sound && claim !== undefined, limitation };
+  const own: Finding[] = subject === undefined || sound
+    ? []
+    : [{ severity: "limitation", code, path, message: subject + what, candidate_id }];
+  const others = unheld(citation, [...resolved, ...shared]);
+  const certified = sound && claim !== undefined && others.length === 0;
+  return { citation, resolved, certified, limitations: [...own, ...others] };
 }
 
 /** Refuses, naming them all, if any binding is no evidence. */
@@ -60,7 +76,8 @@ export async function checkCitations(
         });
       } else resolved.push(resolution);
     }
-    checked.push(judged(citation, resolved));
+    const shared = checked.find((each) => each.citation.path === citation.shares);
+    checked.push(judged(citation, resolved, shared?.resolved ?? []));
   }
   if (faults.length === 0) return checked;
   throw new Refusal(faults[0].code, `有 ${faults.length} 处引用不能作为证据，未保存。${faults[0].message}`, {

@@ -4,13 +4,17 @@ import { Refusal } from "../../runtime/outcome.ts";
 import type { Stored, WorkspaceReader } from "../../runtime/workspace.ts";
 import type { EvidenceBinding } from "../evidence/binding.ts";
 import type { LedgerEntry, PlannedInputs } from "../finance/basis/planned.ts";
+import { SPECS } from "../finance/records.ts";
 import { carriedTrack, requireFresh, requireProject, requireUsable } from "./basis.ts";
 import { openProject } from "./context.ts";
 import { selectedOf } from "./kind.ts";
 import { type CostPayload, financeCost, financeInvestment } from "./kinds/costs.ts";
 import { factsBehind, headcountOf, type LaborPayload } from "./kinds/labor.ts";
 import { financeLine, type RevenuePayload } from "./kinds/revenue.ts";
-import { type ContextRecord, CONTEXTS, isPlan, NO_REASON_GIVEN, type Plan, type PlanName } from "./records.ts";
+import type { ScalePayload } from "./kinds/scale.ts";
+import { type ContextRecord, CONTEXTS, isPlan, NO_REASON_GIVEN, type Plan, type PlanName, PLANS } from "./records.ts";
+import { type Standing, standingsOf } from "./standing.ts";
+import { excessOver } from "./volumes.ts";
 
 interface Part {
   sections: JsonObject;
@@ -20,14 +24,19 @@ interface Part {
 
 /** The track is left for the spec to fill in, as its own may differ from a pack's. */
 function entry(
-  { id, content }: Stored<Plan>,
+  { id }: Stored<Plan>,
   pointer: string,
   value: unknown,
   cited: EvidenceBinding[] = [],
-  reason = content.choice?.reason === NO_REASON_GIVEN ? undefined : content.choice?.reason,
+  reason?: string,
 ): LedgerEntry {
   const bindings = cited.map(({ source_id, locator, content_hash }) => ({ source_id, locator, content_hash }));
   return { pointer, value, source_object_id: id, bindings, reason };
+}
+
+/** It speaks for what the plan as a whole decides: its years and its staffing. It explains no line's growth or ramp. */
+function reasonChosen({ content: { choice } }: Stored<Plan>): string | undefined {
+  return choice?.reason === NO_REASON_GIVEN ? undefined : choice?.reason;
 }
 
 function revenuePart(plan: Stored<Plan>): Part {
@@ -41,7 +50,7 @@ function revenuePart(plan: Stored<Plan>): Part {
       ...revenue_spec.map((line, index) =>
         entry(plan, `/revenue/${index}`, financeLine(line), [...line.evidence_bindings ?? [], ...shared])
       ),
-      entry(plan, "/timeline/operating_years", op_years, shared),
+      entry(plan, "/timeline/operating_years", op_years, shared, reasonChosen(plan)),
     ],
   };
 }
@@ -77,7 +86,13 @@ function laborPart(plan: Stored<Plan>): Part {
     ledger: [
       ...positions.flatMap((position, index) => [
         {
-          ...entry(plan, `/costs/staff/${index}/headcount`, staff[index].headcount, position.evidence_bindings),
+          ...entry(
+            plan,
+            `/costs/staff/${index}/headcount`,
+            staff[index].headcount,
+            position.evidence_bindings,
+            reasonChosen(plan),
+          ),
           derived_from: factsBehind(position),
         },
         entry(plan, `/costs/staff/${index}/annual_wage_yuan`, position.annual_wage_yuan, position.evidence_bindings),
@@ -96,13 +111,55 @@ export const FINANCE_PARTS: Partial<Record<PlanName, (plan: Stored<Plan>) => Par
   labor_plan: laborPart,
 };
 
+function wageItemOf(costs: Stored<Plan> | undefined): { name: string } | undefined {
+  return (costs?.content.payload as CostPayload | undefined)?.operating_cost_items.find(({ kind }) => kind === "wage");
+}
+
+function planOf(plans: readonly Stored<Plan>[], name: PlanName): Stored<Plan> | undefined {
+  return plans.find(({ content }) => content.object_kind === name);
+}
+
+function omissions(plans: readonly Stored<Plan>[], standings: readonly Standing[]): string[] {
+  return standings.flatMap(({ name, plan, causes }) => {
+    if (!plan || !(name in FINANCE_PARTS) || planOf(plans, name)) return [];
+    // Wages may be counted as a cost item instead, and then the labour plan has to stay out.
+    if (name === "labor_plan" && wageItemOf(planOf(plans, "cost_drivers"))) return [];
+    const lost = name === "labor_plan" ? "工资及福利" : "各项数值";
+    const remedy = causes.length > 0 ? "它已过期，请重建后列入" : "如非有意，请列入后重新准备";
+    return `已确认的${PLANS[name].label} ${plan.id} 未列入 planning_object_ids，其${lost}没有带入测算。${remedy}。`;
+  });
+}
+
+/** Revenue and scale both rest on the market and neither on the other, so they first meet here. */
+function beyondScale(plans: readonly Stored<Plan>[], standings: readonly Standing[]): string[] {
+  const revenue = planOf(plans, "revenue_drivers");
+  const scale = standings.find(({ name, causes }) => name === "build_scale" && causes.length === 0)?.plan;
+  if (!revenue || !scale) return [];
+  const { revenue_spec, op_years } = selectedOf(
+    (revenue.content.payload as RevenuePayload).candidates,
+    revenue.content,
+  );
+  const { target_capacity: built } = selectedOf((scale.content.payload as ScalePayload).alternatives, scale.content);
+  const excess = excessOver(built, revenue_spec, op_years);
+  return excess ? [`${excess.text}已确认的建设规模 ${built.value}${built.unit}，收入可能高估。`] : [];
+}
+
+/** The newest spec that stands on this project's planning, or the confirmed one of its line if there is one. */
+export async function earlierSpecOf(workspace: WorkspaceReader, project: string): Promise<string | undefined> {
+  const isPlanId = (id: string): boolean => Object.values(PLANS).some(({ prefix }) => id.startsWith(`${prefix}_`));
+  for (const { id, parents = [] } of (await workspace.list(SPECS, 0, Infinity)).toReversed()) {
+    const planId = parents.find(isPlanId);
+    const plan = planId === undefined ? undefined : await workspace.getAny(planId);
+    if (!plan || !isPlan(plan) || plan.content.project !== project) continue;
+    const { origin = id } = (await workspace.get(SPECS, id)).content;
+    return await workspace.current(origin) ?? id;
+  }
+  return undefined;
+}
+
 function refuseWagesTwice(plans: readonly Stored<Plan>[]): void {
-  const [costs, labor] = ["cost_drivers", "labor_plan"].map((name) =>
-    plans.find(({ content }) => content.object_kind === name)
-  );
-  const wages = (costs?.content.payload as CostPayload | undefined)?.operating_cost_items.find(({ kind }) =>
-    kind === "wage"
-  );
+  const [costs, labor] = [planOf(plans, "cost_drivers"), planOf(plans, "labor_plan")];
+  const wages = wageItemOf(costs);
   if (!costs || !labor || !wages) return;
   throw new Refusal(
     "labor_cost_conflict",
@@ -118,21 +175,24 @@ function refuseWagesTwice(plans: readonly Stored<Plan>[]): void {
   );
 }
 
-/** Takes at least one id: confirmed plans of one project, and perhaps its context. */
+/** Takes at least one id: confirmed plans of one project, and perhaps its context. The warnings are among the limitations too. */
 export async function financeInputsOf(
   workspace: WorkspaceReader,
   planningObjectIds: readonly string[],
-): Promise<PlannedInputs> {
+): Promise<PlannedInputs & { warnings: string[] }> {
   const objects = await Promise.all([...new Set(planningObjectIds)].map((id) => workspace.getAny(id)));
   const stranger = objects.find((object) => !isPlan(object) && object.kind !== CONTEXTS.name);
   if (stranger) throw new Refusal("wrong_kind", `${stranger.id} 不是项目背景或已确认的策划对象。`);
   const plans = objects.filter(isPlan);
   const contexts = objects.filter(({ kind }) => kind === CONTEXTS.name) as Stored<ContextRecord>[];
-  const { context, described } = await openProject(workspace, plans[0]?.content.project_context_id ?? contexts[0].id);
+  const project = await openProject(workspace, plans[0]?.content.project_context_id ?? contexts[0].id);
+  const { context, described } = project;
   for (const object of [...plans, ...contexts]) requireProject(object, context.content.project);
   for (const plan of plans) await requireUsable(workspace, plan, context.content.project);
   for (const each of contexts) await requireFresh(workspace, each, each.id);
   refuseWagesTwice(plans);
+  const standings = await standingsOf(workspace, project);
+  const warnings = [...omissions(plans, standings), ...beyondScale(plans, standings)];
 
   const parts = Object.entries(FINANCE_PARTS).flatMap(([name, part]) =>
     plans.filter(({ content }) => content.object_kind === name).map(part)
@@ -148,7 +208,8 @@ export async function financeInputsOf(
     ledger: parts.flatMap(({ ledger }) => ledger),
     project_name: described.project_name,
     evidence_pack_ids: [...new Set(contents.flatMap(({ evidence_pack_ids }) => evidence_pack_ids))],
-    limitations: [...new Set(contents.flatMap(({ limitations = [] }) => limitations))],
+    warnings,
+    limitations: [...warnings, ...new Set(contents.flatMap(({ limitations = [] }) => limitations))],
     track: carriedTrack(described.evidence_track ?? "real", contents.map(({ track }) => track)),
   };
 }

@@ -92,10 +92,39 @@ function matching(text = ""): Industry | undefined {
   return hits.filter(({ at }) => at >= 0).sort((a, b) => b.size - a.size || b.at - a.at)[0]?.industry;
 }
 
+/** Sections and classes of GB/T 4754-2017 that one of the industries above covers. */
+const CLASSES: Record<string, string> = {
+  农业: "A",
+  矿产加工: "B08 B09 B10",
+  制造: "C",
+  化工: "C25 C26",
+  机械: "C34 C35",
+  电子: "C39",
+  能源: "D441",
+  基础设施: "D46",
+  铁路和公路: "G531 G532 G5443",
+  城市轨道交通: "G5412",
+  仓储物流: "G59",
+  酒店: "H61",
+  房地产: "K",
+  文旅: "N786 R902",
+  公共服务: "P Q",
+};
+
+function classified(text = ""): Industry | undefined {
+  const code = /^[A-T](?:\d{2,4}(?![\dA-Z])|$)/.exec(text.normalize("NFKC").trim().toUpperCase())?.[0] ?? "";
+  const [longest] = Object.entries(CLASSES).flatMap(([name, prefixes]) =>
+    prefixes.split(" ").filter((prefix) => code.startsWith(prefix)).map(({ length }) => ({ name, length }))
+  ).sort((a, b) => b.length - a.length);
+  return INDUSTRIES.find(({ name }) => name === longest?.name);
+}
+
+export const INDUSTRY_NAMES: readonly string[] = INDUSTRIES.map(({ name }) => name);
+
 export function industryOf(
   { asset_type, industry_code }: { asset_type?: string; industry_code?: string },
 ): Industry | undefined {
-  const byCode = matching(industry_code);
+  const byCode = classified(industry_code) ?? matching(industry_code);
   // A railway is `infrastructure` too, and must not be given a plot ratio for it.
   return byCode && !byCode.baseline ? byCode : matching(asset_type) ?? byCode;
 }

@@ -22,6 +22,15 @@ export interface Finding {
   actual?: number | string;
 }
 
+export interface CitedFigure {
+  path: string;
+  subject: string;
+  /** Each different number of it, in the wordings that a source may use. */
+  claims: Claim[][];
+  /** For the planner's own judgement, which needs no source: it is checked only if the cited text speaks of it. */
+  onlyIfMentioned?: RegExp;
+}
+
 /** Something in a payload that should have evidence. */
 export interface Citation {
   path: string;
@@ -31,6 +40,10 @@ export interface Citation {
   candidate_id?: string;
   /** The one figure that the evidence has to hold, where there is just one. */
   claim?: Claim;
+  /** Further figures that the evidence has to hold. They are checked only where something is cited. */
+  figures?: CitedFigure[];
+  /** The path of an earlier citation, whose bindings count for `figures` too. */
+  shares?: string;
   /** The binding is the object at `path`, and no member of a list there. */
   inline?: boolean;
 }

@@ -118,7 +118,7 @@ async function examine(
   const sources = [...plans, ...packs.map(({ content }) => content)];
   return {
     ...assessment,
-    findings: [...assessment.findings, ...checked.flatMap(({ limitation }) => limitation ?? [])],
+    findings: [...assessment.findings, ...checked.flatMap(({ limitations }) => limitations)],
     project,
     checked,
     parents: [

@@ -4,7 +4,7 @@ import { readSpec } from "../../domains/finance/spec/read.ts";
 import { requireFresh } from "../../domains/planning/basis.ts";
 import { openProject } from "../../domains/planning/context.ts";
 import { applicabilityOf } from "../../domains/planning/context_fields.ts";
-import { FINANCE_PARTS, financeInputsOf } from "../../domains/planning/finance_inputs.ts";
+import { earlierSpecOf, FINANCE_PARTS, financeInputsOf } from "../../domains/planning/finance_inputs.ts";
 import { PLANS } from "../../domains/planning/records.ts";
 import { standingsOf } from "../../domains/planning/standing.ts";
 import { cursor } from "../../runtime/fields.ts";
@@ -51,13 +51,15 @@ export const buildFinanceInputs = tool({
     const planning_object_ids = standings.filter((each) => !leftOut.includes(each)).flatMap(({ plan }) =>
       plan?.id ?? []
     );
-    const { spec, ledger, limitations, evidence_pack_ids, track } = await financeInputsOf(
+    const { spec, ledger, limitations, evidence_pack_ids, track, warnings: mismatches } = await financeInputsOf(
       workspace,
       planning_object_ids,
     );
     const fits = jsonBytes(spec) <= SPEC_BYTES;
     const { finance_route } = applicabilityOf(project.described);
+    const base_spec_id = await earlierSpecOf(workspace, project.context.content.project);
     const warnings = [
+      ...mismatches,
       !fits && "spec 较大，未整体列出；各项的值见 ledger，finance_prepare_spec 会按编号自行读取。",
       (spec.revenue as RevenueLine[]).some((line) => "ramp" in line) &&
       "收入行的 ramp 只作用于该行；原材料等可变成本随 timeline.load 变化，请在 spec 中给出相应的 timeline.load。",
@@ -78,12 +80,21 @@ export const buildFinanceInputs = tool({
       warnings: warnings.filter((warning) => warning !== false),
       project: about(project),
       evidence: policyOf(track, false),
-      next: [{
-        tool: "finance_prepare_spec",
-        arguments: { planning_object_ids, evidence_pack_ids },
-        required_inputs: ["spec"],
-        reason: "spec 只需写 missing_inputs 所列的其余部分",
-      }],
+      next: [
+        ...base_spec_id
+          ? [{
+            tool: "finance_prepare_spec",
+            arguments: { base_spec_id, planning_object_ids, evidence_pack_ids },
+            reason: "在本项目先前的 spec 上换用现行规划，融资、税费等其余输入及其依据都保留",
+          }]
+          : [],
+        {
+          tool: "finance_prepare_spec",
+          arguments: { planning_object_ids, evidence_pack_ids },
+          required_inputs: ["spec"],
+          reason: `${base_spec_id ? "或另起一份：" : ""}spec 只需写 missing_inputs 所列的其余部分`,
+        },
+      ],
     };
   },
 });

@@ -2,7 +2,13 @@ import * as z from "zod";
 import { openProject, revising } from "../../domains/planning/context.ts";
 import { projectType } from "../../domains/planning/context_fields.ts";
 import { ENVIRONMENT_FIELDS } from "../../domains/planning/environment.ts";
-import { BASELINES_VERSION, industryOf, URBAN_RAIL, URBAN_RAIL_INPUTS } from "../../domains/planning/industries.ts";
+import {
+  BASELINES_VERSION,
+  INDUSTRY_NAMES,
+  industryOf,
+  URBAN_RAIL,
+  URBAN_RAIL_INPUTS,
+} from "../../domains/planning/industries.ts";
 import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
 import { tool } from "../../runtime/tool.ts";
 import { about, project_context_id } from "./replies.ts";
@@ -27,7 +33,10 @@ export const industryConstraints = tool({
     }
     const lacking = { ...found, status: "missing_inputs", code: "missing_inputs" } as const;
     if (!industry) {
-      const message = "没有匹配的行业，不给参考值。请取得地块的规划条件，或把 industry_code 改为行业名称（如“化工”）。";
+      const message =
+        `没有匹配的行业，不给参考值。请取得地块的规划条件，或把 industry_code 改为以下行业之一或其 GB/T 4754 代码（带门类字母，如 C2625）：${
+          INDUSTRY_NAMES.join("、")
+        }。`;
       return {
         ...lacking,
         message,

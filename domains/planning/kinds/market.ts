@@ -34,6 +34,8 @@ const schema = z.strictObject({
   })),
 });
 
+const STATES_A_SHARE = /(?:份额|占有率|市占率)[^，,。；;]{0,20}\d\s*[%％]|\d\s*[%％][^，,。；;]{0,6}(?:份额|占有率)/;
+
 export type MarketPayload = z.output<typeof schema>;
 export type MarketPath = MarketPayload["candidates"][number];
 
@@ -82,11 +84,17 @@ export const market: PlanKind<MarketPayload> = {
     ],
   },
   citations: ({ candidates }) =>
-    candidates.map(({ candidate_id, evidence_bindings, market_size, unit }, index) => ({
+    candidates.map(({ candidate_id, evidence_bindings, market_size, unit, target_share }, index) => ({
       path: `/candidates/${index}/evidence_bindings`,
       subject: `测算路径“${candidate_id}”的市场规模`,
       bindings: evidence_bindings,
       claim: { value: market_size, unit },
+      figures: [{
+        path: `/candidates/${index}/target_share`,
+        subject: `测算路径“${candidate_id}”的目标份额`,
+        claims: [[{ value: exactly([target_share, 100]), unit: "%" }]],
+        onlyIfMentioned: STATES_A_SHARE,
+      }],
       candidate_id,
     })),
   assess({ candidates }) {

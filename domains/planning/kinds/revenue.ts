@@ -5,6 +5,7 @@ import { objectId } from "../../../runtime/fields.ts";
 import { isObject, type JsonObject } from "../../../runtime/json.ts";
 import { parse } from "../../../runtime/validation.ts";
 import type { EvidenceBinding } from "../../evidence/binding.ts";
+import { claimsOf } from "../../finance/basis/support.ts";
 import { declareRevenue } from "../../finance/model/revenue/revenue.ts";
 import { Study } from "../../finance/model/study.ts";
 import { crossCheck } from "../../finance/spec/cross_checks.ts";
@@ -13,11 +14,14 @@ import type { FinanceSpec } from "../../finance/spec/spec.ts";
 import { list, share, withinOne, yearly, years, yuan } from "../../finance/spec/values.ts";
 import { calculate } from "../../graph/evaluate.ts";
 import { type Expr, sum } from "../../graph/expr.ts";
+import type { Row } from "../../graph/model.ts";
 import { decimalKey, rounded, sumOf } from "../../quantities/decimal.ts";
+import { parsePeriod } from "../../quantities/periods.ts";
 import {
   alternativesOf,
   bindings,
   cited,
+  type CitedFigure,
   duplicates,
   exactly,
   EXAMPLE_BINDINGS,
@@ -27,8 +31,11 @@ import {
   inPack,
   inYear,
   type PlanKind,
+  selectedOf,
   yearsOf,
 } from "../kind.ts";
+import { excessOver } from "../volumes.ts";
+import { type MarketPath, type MarketPayload, targetVolume } from "./market.ts";
 
 type PlannedLine = RevenueLine & { evidence_bindings?: EvidenceBinding[]; spend_per_visitor_yuan?: number | number[] };
 
@@ -106,6 +113,8 @@ interface Series {
   revenue_wan: number[];
   subsidy_wan?: number[];
   lines: { name: string; revenue_wan: number[] }[];
+  /** The prices and volumes that were given. */
+  drivers: Row[];
 }
 
 function seriesOf(spec: Pick<FinanceSpec, "timeline" | "revenue">): Series {
@@ -124,6 +133,9 @@ function seriesOf(spec: Pick<FinanceSpec, "timeline" | "revenue">): Series {
     revenue_wan: money(total.key),
     subsidy_wan: subsidyKey === undefined ? undefined : money(subsidyKey),
     lines: lines.map(({ name }, index) => ({ name, revenue_wan: money(keys[index]) })),
+    drivers: rows.filter(({ input }) =>
+      !input?.default && input?.factors?.some((factor) => factor === "price" || factor === "volume")
+    ),
   };
 }
 
@@ -148,6 +160,36 @@ export function expand(
     !own.some((finding) => finding.path === path)
   );
   return { findings: [...own, ...others], series: faults.length === 0 ? seriesOf(spec) : undefined };
+}
+
+/** Worded as the finance spec will seek them, so that planning and finance agree on what a source holds. */
+function figuresOf(drivers: readonly Row[], position: number, root: string): CitedFigure[] {
+  return drivers.filter(({ key }) => key.startsWith(`/revenue/${position}/`)).map((row) => ({
+    path: row.key.replace("/revenue", root),
+    subject: `收入的“${row.label}”`,
+    claims: claimsOf(row),
+  }));
+}
+
+/** A limitation and no error: a line may be a by-product, which is sold in another market. */
+function beyondMarket(
+  { candidate_id, revenue_spec, op_years }: RevenueCandidate,
+  at: string,
+  market: MarketPath,
+): Finding[] {
+  if ((parsePeriod(market.period)?.granularity ?? "year") !== "year") return [];
+  const expected = targetVolume(market);
+  const excess = excessOver({ value: expected, unit: market.unit }, revenue_spec, op_years);
+  if (!excess) return [];
+  return [{
+    severity: "limitation",
+    code: "revenue_volume_exceeds_market",
+    path: `${at}/revenue_spec`,
+    message: `${excess.text}目标市场量 ${market.market_size} × ${market.target_share} = ${expected}${market.unit}`,
+    candidate_id,
+    expected,
+    actual: excess.actual,
+  }];
 }
 
 const EXAMPLE = {
@@ -181,16 +223,24 @@ export const revenue: PlanKind<RevenuePayload> = {
     );
   },
   citations: ({ candidates }) =>
-    candidates.flatMap(({ candidate_id, revenue_spec, evidence_bindings: shared }, index) => [
-      { path: `/candidates/${index}/evidence_bindings`, bindings: shared, candidate_id },
-      ...revenue_spec.map(({ name, evidence_bindings = [] }, position) => ({
-        path: `/candidates/${index}/revenue_spec/${position}/evidence_bindings`,
-        subject: shared.length === 0 ? `收入“${name}”的价格和数量` : undefined,
-        bindings: evidence_bindings,
-        candidate_id,
-      })),
-    ]),
-  assess({ candidates }) {
+    candidates.flatMap((candidate, index) => {
+      const { candidate_id, revenue_spec, evidence_bindings: shared } = candidate;
+      const isCited = shared.length > 0 || revenue_spec.some(({ evidence_bindings }) => evidence_bindings?.length);
+      const drivers = isCited ? expand(candidate).series?.drivers ?? [] : [];
+      return [
+        { path: `/candidates/${index}/evidence_bindings`, bindings: shared, candidate_id },
+        ...revenue_spec.map(({ name, evidence_bindings = [] }, position) => ({
+          path: `/candidates/${index}/revenue_spec/${position}/evidence_bindings`,
+          subject: shared.length === 0 ? `收入“${name}”的价格和数量` : undefined,
+          bindings: evidence_bindings,
+          figures: figuresOf(drivers, position, `/candidates/${index}/revenue_spec`),
+          shares: `/candidates/${index}/evidence_bindings`,
+          candidate_id,
+        })),
+      ];
+    }),
+  assess({ candidates }, { parent }) {
+    const market = selectedOf((parent!.content.payload as MarketPayload).candidates, parent!.content);
     const expanded = candidates.map((each, index) => ({
       candidate_id: each.candidate_id,
       ...expand(each, `/candidates/${index}`),
@@ -208,6 +258,9 @@ export const revenue: PlanKind<RevenuePayload> = {
       findings: [
         ...duplicates("/candidates", candidates, "candidate_id"),
         ...expanded.flatMap(({ findings }) => findings),
+        ...candidates.flatMap((each, index) =>
+          expanded[index].series ? beyondMarket(each, `/candidates/${index}`, market) : []
+        ),
       ],
       alternatives: candidates.map(({ candidate_id }) => ({ id: candidate_id })),
     };

@@ -43,7 +43,7 @@ const alternative = z.strictObject({
 
 const market_case_id = objectId("mkt");
 const schema = z.strictObject({ market_case_id, alternatives: alternativesOf(alternative) });
-type Payload = z.output<typeof schema>;
+export type ScalePayload = z.output<typeof schema>;
 
 const EXAMPLE = {
   target_capacity: { value: 20000, unit: "吨" },
@@ -60,7 +60,7 @@ const EXAMPLE = {
 };
 
 function solve(
-  given: Payload["alternatives"][number],
+  given: ScalePayload["alternatives"][number],
   root: string,
   market: MarketPath,
 ): { indices: Record<string, number>; violations: Finding[] } {
@@ -177,7 +177,7 @@ function solve(
   };
 }
 
-export const scale: PlanKind<Payload> = {
+export const scale: PlanKind<ScalePayload> = {
   name: "build_scale",
   restsOn: "market_case",
   schema,

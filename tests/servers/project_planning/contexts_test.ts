@@ -38,6 +38,13 @@ Deno.test("the longest alias names the industry", () => {
     pv_power: "能源",
     "Solar Power": "能源",
     轨道交通装备制造: "机械",
+    C2625: "化工",
+    "C2625 有机肥料及微生物肥料制造": "化工",
+    c1311: "制造",
+    D4416: "能源",
+    G5412: "城市轨道交通",
+    J6621: undefined,
+    B2B: undefined,
     pvc: undefined,
     broadcast: undefined,
   };

@@ -84,6 +84,80 @@ Deno.test("planning's output passes the finance server untouched, and goes stale
   assert.equal(next_actions[1].arguments.market_case_id, idOf(other));
 });
 
+Deno.test("revenue is held against the market and the build scale, where units convert", async () => {
+  await using p = await project();
+  const { market_case_id } = await p.whole();
+  const sell = (...revenue_spec: object[]) =>
+    p.create("revenue_drivers", { market_case_id, revenue_spec, op_years: 10 });
+  const excess = async (...lines: object[]) =>
+    finding(await p.validate(await sell(...lines)), "revenue_volume_exceeds_market")?.actual;
+  assert.match(JSON.stringify(await sell({ ...PRODUCT, capacity: 20 })), /20万吨，超过目标市场量/);
+  assert.equal(await excess({ ...PRODUCT, capacity: 20 }), 20);
+  assert.equal(await excess(PRODUCT, { ...PRODUCT, name: "乙", capacity: 5000, unit: "吨" }), 2.5);
+  assert.equal(await excess({ ...PRODUCT, capacity: 2.5, ramp: [0.8] }), undefined);
+  assert.equal(await excess(PRODUCT, { ...PRODUCT, name: "乙", unit: "万件" }), undefined);
+  const warned = async () => (await p.inProject("planning_build_finance_inputs")).warnings.join("");
+  assert.doesNotMatch(await warned(), /建设规模/);
+
+  const smaller = { market_case_id, ...SITE, target_capacity: { value: 15000, unit: "吨/年" } };
+  const build_scale_case_id = idOf(await p.create("build_scale", smaller));
+  await p.create("cost_drivers", { build_scale_case_id, investment_items: [PLANT], operating_cost_items: [POWER] });
+  await p.create("labor_plan", { build_scale_case_id, positions: [OPERATOR] });
+  assert.match(await warned(), /20000吨\/年，超过已确认的建设规模 15000吨\/年/);
+});
+
+Deno.test("a price, a volume and a stated share have to be where they are cited", async () => {
+  await using p = await project();
+  const source_id = await p.file(
+    "市场.txt",
+    "出厂价为6000元/吨。\n\n设计产能为20000吨/年。\n\n市场规模为40万吨，目标份额为5%。",
+  );
+  const citing = (locator: string) => ({ evidence_bindings: [{ source_id, locator }] });
+  const absent = ({ findings }: Loose) =>
+    findings.filter(({ code }: Loose) => code === "evidence_value_not_found").map(({ path }: Loose) =>
+      path.split("/").at(-1)
+    );
+  const market_case_id = idOf(await p.market());
+  for (const change of [{}, { unit_price_yuan: 9999 }, { capacity: 1.5 }]) {
+    const revenue_spec = [{ ...PRODUCT, ...change, ...citing("出厂价") }];
+    const candidates = [{ revenue_spec, op_years: 10, ...citing("设计产能") }];
+    assert.deepEqual(absent(await p.prepare("revenue_drivers", { market_case_id, candidates })), Object.keys(change));
+  }
+  for (const change of [{}, { target_share: 0.5 }]) {
+    const candidates = [{ ...PATH, ...change, ...citing("市场规模") }];
+    assert.deepEqual(absent(await p.prepare("market_case", { candidates })), Object.keys(change));
+  }
+});
+
+Deno.test("a confirmed plan that is left out of the spec is named", async () => {
+  await using p = await project();
+  const { revenue, costs, labor } = await p.whole();
+  const named = async (...plans: Loose[]) =>
+    (await p.ok("finance_prepare_spec", { planning_object_ids: plans.map(idOf), spec: REST })).warnings
+      .filter((warning: string) => warning.includes(idOf(labor))).length;
+  assert.deepEqual([await named(revenue, costs), await named(revenue, costs, labor)], [1, 0]);
+});
+
+Deno.test("a rebuild is offered the earlier spec, and the reason for a choice explains no growth rate", async () => {
+  await using p = await project();
+  const { market_case_id } = await p.whole();
+  const offered = async () => (await p.inProject("planning_build_finance_inputs")).next_actions[0];
+  const first = await offered();
+  assert.equal(first.arguments.base_spec_id, undefined);
+  const candidate = await p.ok(first.tool, { ...first.arguments, spec: REST });
+  const { spec_id } = await p.ok("finance_confirm_spec", { spec_id: candidate.spec_id });
+  await p.create("revenue_drivers", {
+    market_case_id,
+    revenue_spec: [{ ...PRODUCT, escalation_rate: 0.15 }],
+    op_years: 10,
+    selection_reason: "甲方同意",
+  });
+  const again = await offered();
+  assert.equal(again.arguments.base_spec_id, spec_id);
+  const { material_inputs_without_basis: gaps } = await p.ok(again.tool, again.arguments);
+  assert.ok(gaps.some(({ pointer }: Loose) => pointer === "/revenue/0/escalation_rate"));
+});
+
 Deno.test("revising the context makes every plan stale, also a candidate that waits", async () => {
   await using p = await project();
   const { market_case_id } = await p.whole();
