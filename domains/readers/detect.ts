@@ -7,7 +7,7 @@ import { damagedFile, zipNames } from "./zip.ts";
 
 const FOREIGN_STARTS: [RegExp, string][] = [
   [/^(MZ[^]{0,62}\0|\x7fELF|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe)/, "可执行程序"],
-  [/^(Rar!|7z\xbc\xaf|.\x8b|BZh\d1AY|\xfd7zXZ)/, "压缩包，请先解压，再逐个导入其中的文件"],
+  [/^(Rar!|7z\xbc\xaf|[^\t\n\r -\xff]\x8b|BZh\d1AY|\xfd7zXZ)/, "压缩包，请先解压，再逐个导入其中的文件"],
   [/^(GIF8[79]a|II\*\0|MM\0\*|RIFF[^]{4}WEBP|BM[^]{4}\0{4})/, "不支持的图片格式，请另存为 PNG 或 JPEG"],
   [/^AC10\d\d[\0]/, "CAD 图纸，请输出为 PDF"],
   [/^\{\\rtf/, " RTF 文档，请用 Word 或 WPS 另存为 DOCX"],

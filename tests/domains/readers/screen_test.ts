@@ -110,3 +110,11 @@ Deno.test("a synchronous call that never ends is stopped", () => {
     undefined,
   );
 });
+
+Deno.test("text is text whichever Chinese character it starts with, and gzip is not", async () => {
+  for (let point = 0x4e00; point <= 0x9fa5; point += 61) {
+    const text = `${String.fromCodePoint(point)}州市项目概况`;
+    assert.equal(await detectType(new TextEncoder().encode(text)), "text", text);
+  }
+  await assert.rejects(detectType(Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0)), /压缩包/);
+});
