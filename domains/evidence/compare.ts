@@ -50,7 +50,9 @@ interface Entry {
   locator?: string;
 }
 
-const TOTAL = /^(合计|总计|小计|总额|全部|total)$/i;
+const TOTAL = /^(合计|总计|总额|全部|total)$/i;
+/** Neither a part nor the whole. */
+const SUBTOTAL = /(小计|subtotal)$/i;
 
 /** The one value that they all give, if they do. */
 function agreed(entries: readonly Entry[]): number | null {
@@ -93,12 +95,16 @@ function segments(entries: readonly Entry[], result: Comparison): void {
   for (const whole of groupsOf(entries, ({ basis }) => ({ ...basis, segment: undefined }))) {
     const basis = { ...whole[0].basis, segment: undefined };
     const isTotal = ({ basis }: Entry): boolean => TOTAL.test(basis.segment!);
-    const parts = groupsOf(whole.filter((entry) => !isTotal(entry)), ({ basis }) => basis.segment)
+    const parts = groupsOf(
+      whole.filter((entry) => !isTotal(entry) && !SUBTOTAL.test(entry.basis.segment!)),
+      ({ basis }) => basis.segment,
+    )
       .map((part) => ({ segment: part[0].basis.segment!, value: agreed(part) }));
     const values = parts.flatMap(({ value }) => value ?? []);
     const total = values.length > 0 && values.length === parts.length ? sumOf(values) : null;
-    const stated = agreed(whole.filter(isTotal));
-    if (total !== null && stated !== null && decimalKey(total) !== decimalKey(stated)) {
+    const stated = whole.filter(isTotal).flatMap(({ value }) => value ?? [])
+      .find((value) => total !== null && decimalKey(value) !== decimalKey(total));
+    if (stated !== undefined) {
       result.unable_to_compare.push(
         incomparable(whole, "total_differs", `分部之和 ${total} 不等于所列合计 ${stated}。`),
       );

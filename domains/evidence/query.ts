@@ -4,6 +4,8 @@ import type { Block } from "../readers/reading.ts";
 import type { Source } from "../sources/source.ts";
 import { excerptAround } from "./extraction/finding.ts";
 import { type Grade, gradeOf } from "./grades.ts";
+import { headersOf } from "./tables/measure.ts";
+import { inHeader, tableOf } from "./tables/table.ts";
 
 const SNIPPET_LENGTH = 640;
 const ROW_CELLS = 8;
@@ -14,7 +16,7 @@ export interface Hit {
   source_id: string;
   locator: string;
   snippet: string;
-  /** For a cell: the cells that follow it in its row. */
+  /** For a cell: the cells that follow it in its row, each after its header. */
   row?: string;
   grade: Grade;
   score: number;
@@ -58,11 +60,15 @@ function termsOf(query: string): Term[] {
   ];
 }
 
-function rowAfter(blocks: readonly Block[], at: number): string | undefined {
-  const { cell } = blocks[at];
-  const rest = blocks.slice(at + 1, at + 1 + ROW_CELLS)
-    .filter((block) => cell && block.cell?.table === cell.table && block.cell.row === cell.row);
-  return rest.length > 0 ? excerptAround(rest.map(({ text }) => text).join(" | "), 0, 0) : undefined;
+function rowAfter(source: Source, block: Block): string | undefined {
+  const table = tableOf(source, block);
+  if (!table) return undefined;
+  const { row, column } = block.cell!;
+  const rest = table.rows.get(row)!.filter((cell) => cell.column > column).slice(0, ROW_CELLS).map((cell) => {
+    const header = inHeader(table, cell) ? undefined : headersOf(table, cell).at(-1);
+    return header ? `${header.block.text}: ${cell.block.text}` : cell.block.text;
+  });
+  return rest.length > 0 ? excerptAround(rest.join(" | "), 0, 0) : undefined;
 }
 
 function snippetOf(text: string, term: Term): string {
@@ -84,13 +90,13 @@ export async function search(
   let searched = 0;
   for await (const source of sources) {
     searched += source.blocks.length;
-    source.blocks.forEach((block, at) => {
+    source.blocks.forEach((block) => {
       const text = searchable(block.text);
       const found = terms.filter((term) => term.find(text) >= 0);
       if (found.length === 0) return;
       for (const term of found) term.blocks++;
       const { locator } = block;
-      const hit = { source_id: source.id, locator, row: rowAfter(source.blocks, at), grade: gradeOf(source, block) };
+      const hit = { source_id: source.id, locator, row: rowAfter(source, block), grade: gradeOf(source, block) };
       matches.push({ hit, text: block.text, terms: found });
     });
   }

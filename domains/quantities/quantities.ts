@@ -38,8 +38,8 @@ const MINUS = /(?:(?<![\w%‰)\-])-|负)$/;
 /** An ordinal, a caption's number, a code, a citation mark, or one side of 1/3 or 3:7. */
 const NAME_BEFORE = /(?:第\s*|(?<![代地])[表图]|附件|[A-Za-z]-?|\b(?:GB|JGJ|DL|NB|DB|ISO)[\w/]*\s*|[[〔【^#]|\d[:/])$/;
 const NAME_AFTER = /^(?:\s*[号#]|[\]〕】]|[:/]\d|期|季度|世纪|年代)/;
-/** GDP1.35亿元 is a measure, as C30 and PM2.5 are not. */
-const ABBREVIATION = /[A-Z]{3}$/;
+/** With a unit after it, GDP1.35亿元 is a measure, as C30 and PM2.5 are not; so is 水表200台, as 表2台账 is not. */
+const THING_BEFORE = /(?:[A-Z]{3}|[水电仪气钟手量能力]表)$/;
 const FACTOR_BEFORE = /\d\s*[^\d\s]{0,3}\s*[×*xX]\s*$/;
 
 /** One-character units that also begin common words. */
@@ -133,7 +133,7 @@ function around(text: string, { start, end }: Span): [before: string, after: str
 
 function isMeasure(text: string, span: Span, unit: string | undefined): boolean {
   const [before, after] = around(text, span);
-  if (NAME_BEFORE.test(before) && !(unit && ABBREVIATION.test(before))) return false;
+  if (NAME_BEFORE.test(before) && !(unit && THING_BEFORE.test(before))) return false;
   // 1，200万元 may be one number or two, and .5 or 2×600MW would be read as another than is meant.
   const grouped = (/\d，$/.test(before) && /^\d{3}(?!\d)/.test(text.slice(span.start, span.start + 4))) ||
     (!unit && /^，\d{3}/.test(after));

@@ -22,7 +22,11 @@ export function clauseStart(text: string, position: number, reach = 40): number 
 
 /** Joins the lines of a printed page that were broken only because they were full. */
 export function unwrapped(page: string): string {
-  return page.replace(/(?<=[^\n]{20})(?<=(.))\n(?=(.))/g, (_, last: string, next: string) => {
-    return /[\w.,]/.test(last) && /\w/.test(next) ? " " : "";
-  });
+  const lines = page.split("\n");
+  const full = Math.max(20, 0.75 * lines.reduce((longest, { length }) => Math.max(longest, length), 0));
+  return lines.map((line, at) => {
+    if (at === lines.length - 1) return line;
+    if (line.length < full) return `${line}\n`;
+    return /[\w.,]/.test(line.slice(-1)) && /^\w/.test(lines[at + 1]) ? `${line} ` : line;
+  }).join("");
 }

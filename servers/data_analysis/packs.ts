@@ -28,7 +28,10 @@ export const buildEvidencePack = tool({
       evidence: evidence_policy,
     };
     const open = conflicts.filter(({ state }) => state === "open").length;
-    if (open + missing_fields.length === 0) return found;
+    if (open + missing_fields.length === 0) {
+      const message = "证据包已保存，但其中没有任何事实：所选的候选都没有取到数值。";
+      return facts.length > 0 ? found : { ...found, status: "partial", code: "evidence_pack_empty", message };
+    }
     const { analysis_task_id, candidate_set_id } = request;
     const retry = {
       tool: "analysis_build_evidence_pack",

@@ -70,8 +70,12 @@ export const BASIS =
 
 /** Leaves out what the field's own names or terms already say, so that its values are compared with one another. */
 export function basisIn(text: string, { names, required }: Field): string[] {
-  const words = [...compact(text).matchAll(BASIS)].map(([word]) => word.replace("所得", "").replace("平均", "均"));
-  return words.filter((word) => ![...names, ...required].some((own) => own.includes(word)));
+  const said = basisWords([...names, ...required].join("|"));
+  return basisWords(compact(text)).filter((word) => !said.includes(word) && !names.some((name) => name.includes(word)));
+}
+
+export function basisWords(text: string): string[] {
+  return [...text.matchAll(BASIS)].map(([word]) => word.replace("所得", "").replace("平均", "均"));
 }
 
 /** A rise or a fall is the field's value only if the field is one, or if it is in percent and the metric is not. */

@@ -17,6 +17,7 @@ export const REASONS = {
   percent_ambiguous: "分不清是小数还是百分数",
   header_missing: "同行有多个数，这一列没有表头",
   other_measure: "这一列是工程量、单价、比例、税额或中间计算",
+  total_inconsistent: "合计为 0，而同一行各期不为 0",
   cell_error: "单元格是错误值，或公式没有计算结果",
 } as const;
 

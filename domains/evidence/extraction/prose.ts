@@ -22,7 +22,7 @@ const LINK_LENGTH = 40;
 
 /** Words before a label that make it another metric. */
 const OTHER_METRIC =
-  /(?:铺底|[人户亩日月店床]均|单[位间方台套个户瓦]|累计|新增|基准|资本金|自有资金|股东|经济|调整|递延|用于|回收|偿还|不含|不包括|扣除|除|占|其他|间接|剩余|行业|同类|类似|非|配套|附属|(?<!全)部|板块|业务)(?:的|项目|财务)?$/;
+  /(?:铺底|[人户亩日月店床]均|单[位间方台套个户瓦]|累计|新增|基准|资本金|自有资金|股东|经济|调整|递延|用于|回收|偿还|不含|不包括|扣除|除|占|其他|间接|剩余|行业|同类|类似|非|配套|附属|地[上下]|室[内外]|计容|(?<!全)部|板块|业务)(?:的|项目|财务)?$/;
 /** A short name such as 收入 or 面积 ends many longer ones, so only these words, or none, may stand before it. */
 const NEUTRAL = new RegExp(
   `(?:^|[^\\p{Script=Han}]|[的年月度总均为是在和及与有设建按等中省市县区镇乡村国]|${
@@ -33,9 +33,10 @@ const NEUTRAL = new RegExp(
   })$`,
   "u",
 );
-const SHORT_NAME = /^(?!总)\p{Script=Han}{1,3}$/u;
+const SHORT_NAME = /^(?!总)\p{Script=Han}{1,2}$/u;
 const JOINED = /[\p{Script=Han}](?:以?及|和|与|\+)$/u;
-const SUPPOSED = /若(?!干)|如果|假如|一旦|例如|每\s*(?:增|减|上|下|提|降|投入|\d)|每\s*$/;
+const SUPPOSED = /若(?!干)|(?:^|[(，,:假例比])如(?![下期上前])|如果|一旦|每\s*(?:增|减|上|下|提|降|投入|\d)|每\s*$/;
+const TOTALLING = /(?:^|[共计设建:]|安装|设置|配置|配备|购置|规划|[拥设建共]有|提供|创造|实现|完成)\s*$/;
 const PHRASE_GAP = 2;
 const TERM_REACH = 6;
 
@@ -85,7 +86,9 @@ function figureBefore({ text, quantities }: Sentence, label: Span): Quantity | u
   const ends = /^(?:$|[，,、)]|[和及与等])/.test(text.slice(label.end, label.end + 1));
   // In 相当于总投资13%的净利润 the figure is a share of something else, and in 已完成500万元投资 a part.
   const lead = text.slice(clauseStart(text, quantity.start, 12), quantity.start);
-  return adjoins && ends && !/占|相当于|其中|剩余|已|新增|追加|另|每/.test(lead) ? quantity : undefined;
+  // A bare count is the project's only after words that give a total: 共安装40台风机, but not 连接7台风机.
+  const isWhole = text[quantity.end] === "的" || TOTALLING.test(lead);
+  return adjoins && ends && isWhole && !/占|相当于|其中|剩余|已|新增|追加|另|每/.test(lead) ? quantity : undefined;
 }
 
 function firstFrom(quantities: readonly Quantity[], position: number): number {

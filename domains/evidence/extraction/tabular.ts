@@ -2,18 +2,21 @@
 import { compact } from "../../quantities/characters.ts";
 import { findPeriods } from "../../quantities/periods.ts";
 import { type Cell, covers, periodIn, unitIn } from "../tables/cells.ts";
-import { hasOwnMeasure, headersOf, isMoney, isUnitColumn, isWords, labelOf, measureOf } from "../tables/measure.ts";
-import { inHeader, isData, type Table } from "../tables/table.ts";
-import { BASIS, basisIn, type Field, passesTerms } from "./fields.ts";
+import { hasOwnMeasure, headersOf, isLabel, isMoney, isNote, isWords, measureOf } from "../tables/measure.ts";
+import { type Band, inHeader, isData, type Table } from "../tables/table.ts";
+import { BASIS, basisIn, basisWords, type Field, passesTerms } from "./fields.ts";
 import { EXCERPT_LENGTH, excerptAround, type Finding, type Reason } from "./finding.ts";
 
 const NUMBERING =
-  /^(?:\(?[一二三四五六七八九十]+[、.)]|\(\d+\)|\d+(?:\.\d+)*[、.)]?(?![\d年#号])|[①-⑳]|其中:?|[加减]:)+/;
+  /^(?:\(?[一二三四五六七八九十]+[、.)]|\(\d+\)|\d+(?:\.\d+)*[、.)]?(?![\d年#号])|[①-⑳★☆*●■◆▲·※]|其中:?|指标:|[加减]:)+/;
 /** Words around a name that add nothing to it. */
 const FILLER = /^(?:本?项目(?:投资)?|全部|目标|预[计测]|估算|计划)*$/;
+/** Words that everyday speech leaves out of an indicator's name. */
+const FORMAL = /财务(?=内部收益率|净现值)|投资(?=回收期)/;
 const ENDING = /^(?:合计|总计|小计|总额|金额|总数|额|估算|[a-z]+=|:)*$/;
 /** Headers that only say that the figure is here. */
-const PLAIN_HEADER = /^(?:.{0,4}金额|合计|总计|总额|数[值据量额]|结果|取?值|指标值?|参数值?|内容|value|amount)$/i;
+const PLAIN_HEADER =
+  /^(?:(?:估算|概算|筹措|投资|合计|总)?金额|合计|总计|总额|数[值据量额]|结果|取?值|指标值?|参数值?|参考值|内容|value|amount)$/i;
 const TIME_HEADER = /^(?:(?:建设|运营|经营|生产|计算|投资|投产|达产)期|年[份度序]|时间)$/;
 /** Columns that hold something about the row's item, and not the item. */
 const DERIVED_HEADER =
@@ -33,7 +36,7 @@ function namesField({ text }: Cell, { names, required }: Field): boolean {
   const whole = compact(withoutPeriod(unit ? text.replace(`/${unit}`, "") : text)).replace(NUMBERING, "");
   const extra = (words: string): string =>
     required.reduce((rest, term) => rest.replace(term, ""), words.replace(/\([^()]*\)/g, "").replace(BASIS, ""));
-  return [whole, compact(text)].some((label) =>
+  return [whole, whole.replace(FORMAL, ""), compact(text)].some((label) =>
     names.some((name) => {
       if (/^[a-z]+$/.test(name) && label.endsWith(`(${name})`)) return true;
       const at = label.indexOf(name);
@@ -79,8 +82,8 @@ function figuresRightOf(table: Table, label: Cell): Cell[] {
   const figures: Cell[] = [];
   for (const cell of table.rows.get(label.row)!.filter(({ column }) => column > label.column)) {
     if (headersOf(table, cell).some(({ text }) => text === "序号")) break;
-    if (isData(cell)) figures.push(cell);
-    else if (isWords(cell) && !isUnitColumn(table, cell)) break;
+    if (isLabel(table, cell)) break;
+    if (isData(cell) && !isNote(table, cell)) figures.push(cell);
   }
   // In 财务净现值 ic= | 6% | 75,731 the first figure completes the label.
   return label.text.endsWith("=") ? figures.slice(1) : figures;
@@ -125,13 +128,15 @@ function measuresOther({ spec }: Field, headers: readonly Cell[], unit: string |
   return unit === undefined || isMoney(unit) || !alone && unit === "%" && spec.expected_unit !== "%";
 }
 
+/** Programs export 0 for a total that they did not work out. Figures of both signs may really cancel. */
+function isUnsummedTotal(total: Cell, row: readonly Cell[]): boolean {
+  const signs = new Set(row.map(({ figure }) => Math.sign(figure?.value ?? 0)));
+  return total.figure?.value === 0 && signs.has(1) !== signs.has(-1);
+}
+
 function alongRow(table: Table, field: Field, label: Cell): Finding[] {
   const group = groupOf(table, label);
-  const groupBasis = basisIn(group, field);
-  const saidByField = [...field.names, ...field.required].some((own) =>
-    [...group.matchAll(BASIS)].some(([word]) => own.includes(word))
-  );
-  const rowScope = [...groupBasis.length > 0 || saidByField ? groupBasis : [group], ...basisIn(label.text, field)];
+  const rowScope = [...basisWords(group).length > 0 ? basisIn(group, field) : [group], ...basisIn(label.text, field)];
   const figures = figuresRightOf(table, label);
   const band = table.bands.get(label.row)!.cells.filter(({ column }) => column > label.column);
   // Over a list of names and values, the first line is no header, though it looks like one.
@@ -142,29 +147,50 @@ function alongRow(table: Table, field: Field, label: Cell): Finding[] {
     if (!passesTerms(field, `${group} ${label.text} ${heading}`)) return [];
     const found = finding(table, field, label, cell, [group, label.text, heading]);
     const { period, scope } = columnMeaning(table, cell, headers);
-    const isYearly = period?.startsWith("第") && WHOLE_LIFE.test(label.text);
+    const isYearly = WHOLE_LIFE.test(label.text) && (period?.startsWith("第") || figures.length === 1);
     const isOther = isYearly && cell !== figures[0] ||
       measuresOther(field, headers, found.figure?.unit, figures.length === 1);
     const isStray = headed && headers.length === 0 && figures.length > 1;
+    const isUnsummed = /^(合计|总计)/.test(heading) && isUnsummedTotal(cell, figures);
+    const reason = isStray
+      ? "header_missing"
+      : isOther
+      ? "other_measure"
+      : isUnsummed
+      ? "total_inconsistent"
+      : undefined;
     return [{
       ...found,
-      reason: found.reason ?? (isStray ? "header_missing" : isOther ? "other_measure" : undefined),
-      period: isYearly ? undefined : period ?? periodIn(label.text),
+      reason: found.reason ?? reason,
+      period: (isYearly ? undefined : period) ?? periodIn(label.text),
       scope: [...rowScope, ...headed ? scope : basisIn(heading, field).filter((word) => !word.endsWith("期"))],
     }];
   });
 }
 
-function downColumn(table: Table, field: Field, label: Cell): Finding[] {
-  const band = table.bands.get(label.row)!;
+/** Its words to the left of the figure, or failing those its first cell. */
+function rowName(table: Table, row: readonly Cell[], { column }: Cell): string {
+  const left = row.filter((cell) => cell.column < column);
+  const words = left.filter((cell) => isLabel(table, cell));
+  return (words.length > 0 ? words.slice(-3) : left.slice(0, 1)).map(({ text }) => text).join(" ");
+}
+
+/** The table under a title such as 指标：地区生产总值(亿元), as the statistics bureau's exports have it. */
+function bandNamedBy(table: Table, label: Cell): Band | undefined {
+  if (!label.text.startsWith("指标:") || table.rows.get(label.row)!.length > 1) return undefined;
+  return [1, 2, 3].map((down) => table.bands.get(label.row + down)).find((band) => band && band.first > label.row);
+}
+
+/** The figures under a header, or all those of the table that a title names. */
+function downColumn(table: Table, field: Field, label: Cell, band: Band): Finding[] {
   // 建设期 over the years 1, 2 and 3 heads other rows' figures, and has none of its own.
   if (TIME_HEADER.test(label.text) && band.cells.some(({ figure }) => figure)) return [];
   const findings: Finding[] = [];
   for (const [number, row] of table.rows) {
     if (number <= band.last || table.bands.get(number)!.first !== band.first) continue;
-    for (const cell of row.filter((cell) => isData(cell) && covers(label, cell.column))) {
+    for (const cell of row.filter((cell) => isData(cell) && (label.row < band.first || covers(label, cell.column)))) {
       const headers = headersOf(table, cell);
-      const name = labelOf(table, cell)?.text ?? "";
+      const name = rowName(table, row, cell);
       const dated = row.find(({ column, text }) => column < Math.min(cell.column, 3) && periodIn(text));
       const heading = headers.map(({ text }) => text).join(" ");
       if (!passesTerms(field, `${name} ${heading}`)) continue;
@@ -189,7 +215,8 @@ function bareLabel(table: Table, field: Field, label: Cell, reason: Reason): Fin
 }
 
 export function findInTable(table: Table, field: Field, label: Cell): Finding[] {
-  if (!namesField(label, field)) return bareLabel(table, field, label, "label_differs");
-  const findings = inHeader(table, label) ? downColumn(table, field, label) : alongRow(table, field, label);
+  if (isNote(table, label) || !namesField(label, field)) return bareLabel(table, field, label, "label_differs");
+  const band = inHeader(table, label) ? table.bands.get(label.row) : bandNamedBy(table, label);
+  const findings = band ? downColumn(table, field, label, band) : alongRow(table, field, label);
   return findings.length > 0 ? findings : bareLabel(table, field, label, "no_number");
 }

@@ -6,8 +6,9 @@ import { holdsQuotation } from "../../sources/locators.ts";
 import { bindingTo, type CompleteBinding, type OpenSource, resolveBindings, type Resolved } from "../binding.ts";
 import type { Candidate } from "../extraction/candidates.ts";
 import { type Grade, lowered } from "../grades.ts";
-import { findValue } from "../holds.ts";
+import { findValues } from "../holds.ts";
 import type { EvidenceTrack } from "../policy.ts";
+import { contradicts, wordingAt } from "../wording.ts";
 import type { StatedFact } from "./request.ts";
 
 export interface Fact {
@@ -58,10 +59,12 @@ function factOfStatement(stated: StatedFact, index: number, cited: Resolved | un
   if (!cited) return fact;
   const grade = lowered(cited.grade, stated.grade);
   if (number === null) return holdsQuotation(cited.block, String(value)) ? { ...fact, grade } : fact;
-  const held = findValue(cited.source, cited.block, { value: number, unit });
+  const [held] = findValues(cited.source, cited.block, { value: number, unit });
   if (!held) return fact;
+  const excerpt = wordingAt(cited.source, cited.block, held.start);
+  if (contradicts(cited.source, cited.block, stated)) return { ...fact, excerpt };
   const unit_unconfirmed = unit !== undefined && held.unit === undefined || undefined;
-  return { ...fact, unit: unit ?? held.unit, qualifier: held.qualifier, grade, unit_unconfirmed };
+  return { ...fact, unit: unit ?? held.unit, qualifier: held.qualifier, excerpt, grade, unit_unconfirmed };
 }
 
 export async function factsOfStatements(

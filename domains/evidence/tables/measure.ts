@@ -10,6 +10,7 @@ export interface Measure extends Figure {
 }
 
 const RATE = /比例|占比|比重|占.*比|率|增速|增幅|增长|同比|环比|系数|指数/;
+const NOTES = /(说明|解释|备注|依据|公式|计算方[式法])$/;
 const COUNT = /^(工程量|数量|计算基数|基数)/;
 const NOT_AN_AMOUNT = /单价|天数|次数|年限|序号|编号/;
 /** Names of things that are not money, whatever the caption says of the table as a whole. */
@@ -23,16 +24,23 @@ export function headersOf(table: Table, { row, column }: Cell): Cell[] {
 
 /** The nearest words to its left, past other figures and a unit. */
 export function labelOf(table: Table, cell: Cell): Cell | undefined {
-  return table.rows.get(cell.row)!.findLast((each) =>
-    each.column < cell.column && isWords(each) && !isUnitColumn(table, each)
-  );
+  return table.rows.get(cell.row)!.findLast((each) => each.column < cell.column && isLabel(table, each));
 }
 
 export function isWords({ kind, text }: Cell): boolean {
   return kind === "text" && /\p{Script=Han}|[A-Za-z]{2}/u.test(text);
 }
 
-export function isUnitColumn(table: Table, cell: Cell): boolean {
+/** Words that name a row, as those in a column of units or notes do not. */
+export function isLabel(table: Table, cell: Cell): boolean {
+  return isWords(cell) && !isUnitColumn(table, cell) && !isNote(table, cell);
+}
+
+export function isNote(table: Table, cell: Cell): boolean {
+  return !inHeader(table, cell) && headersOf(table, cell).some(({ text }) => NOTES.test(text));
+}
+
+function isUnitColumn(table: Table, cell: Cell): boolean {
   return !inHeader(table, cell) && headersOf(table, cell).some(({ text }) => /^(计量)?单位$/.test(text));
 }
 
@@ -47,7 +55,7 @@ export function isMoney(unit: string): boolean {
 
 function rowUnit(table: Table, cell: Cell, label: Cell | undefined, headers: readonly Cell[]): string | undefined {
   const row = table.rows.get(cell.row)!;
-  const nextLabel = row.find((each) => each.column > cell.column && isWords(each) && !isUnitColumn(table, each));
+  const nextLabel = row.find((each) => each.column > cell.column && isLabel(table, each));
   const own = row.filter(({ column }) => column > (label?.column ?? 0) && column < (nextLabel?.column ?? Infinity));
   const named = own.find((each) => each.kind !== "void" && !isData(each) && isUnitColumn(table, each));
   const beside = own.find(({ kind, column }) => kind === "unit" && column === cell.column + (cell.columnSpan ?? 1));
@@ -83,9 +91,9 @@ export function measureOf(table: Table, cell: Cell, figure: Figure): Measure {
   ].filter((unit) => unit !== undefined);
   if (stated.some((unit) => !sameUnit(unit, stated[0]))) return { ...figure, doubt: "unit_ambiguous" };
   const unit = stated[0] ?? captionUnit(table, cell, label, headers);
-  // Under (%), a workbook's unformatted 0.12 is as often 12% as 0.12%.
+  // Under (%), a spreadsheet's unformatted 0.12 is as often 12% as 0.12%.
   const isSmall = figure.value !== null && figure.value !== 0 && Math.abs(figure.value) < 1;
-  const unsure = unit === "%" && isSmall && cell.block.locator.startsWith("cell:");
+  const unsure = unit === "%" && isSmall && /^(cell|csv):/.test(cell.block.locator);
   return unsure ? { ...figure, doubt: "percent_ambiguous" } : { ...figure, unit };
 }
 
