@@ -52,6 +52,10 @@ function simple(spelling: string): Unit {
 
 /** Any text is a unit; one that is not known converts only to itself and its multiples. */
 export function unitOf(text: string): Unit {
+  return SIMPLE.get(text) ?? derived(text);
+}
+
+function derived(text: string): Unit {
   const [above, ...rest] = spelled(text).split("/");
   const top = simple(above);
   if (rest.length === 0) return top;

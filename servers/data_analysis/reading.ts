@@ -90,7 +90,10 @@ export const extractCandidates = tool({
       if (field_specs.findIndex((spec) => spec.field === field) === index) return;
       throw invalidArgument(`/field_specs/${index}/field`, `字段 ${field} 重复`);
     });
-    const extraction = await extract(sourcesOf(workspace, task, checkpoint), field_specs);
+    // Progress is counted in sources; a pause inside one repeats the count.
+    let progress: [number, number] = [0, 1];
+    const sources = sourcesOf(workspace, task, (done, total) => checkpoint(...progress = [done, total]));
+    const extraction = await extract(sources, field_specs, () => checkpoint(...progress));
     const content = { analysis_task_id, field_specs, ...extraction };
     const stored = await workspace.put(CANDIDATE_SETS, content, { parents: [analysis_task_id] });
 

@@ -1,6 +1,7 @@
 // Every located value of each field, the surest first.
 import { folded, visible } from "../../quantities/characters.ts";
 import { convert, factorBetween, sameUnit, unitOf } from "../../quantities/units.ts";
+import type { Block } from "../../readers/reading.ts";
 import type { Source } from "../../sources/source.ts";
 import { type Grade, gradeOf, GRADES } from "../grades.ts";
 import { cellAt, tableOf } from "../tables/table.ts";
@@ -12,6 +13,7 @@ import { findInTable } from "./tabular.ts";
 export const CANDIDATES_PER_FIELD = 50;
 /** A longer cell is a note, and no label. */
 const LABEL_LENGTH = 60;
+const BLOCKS_PER_STEP = 2000;
 
 export interface Candidate {
   candidate_id: string;
@@ -91,10 +93,10 @@ function draftOf(source: Source, finding: Finding): Draft {
   return { ...draft, numeric_value: convert(value, from, to)!, numeric_unit: to, conversion };
 }
 
-function findingsIn(source: Source, fields: readonly Field[]): Finding[] {
+function finderIn(source: Source, fields: readonly Field[]): (block: Block) => Finding[] {
   const find = mentionFinder(fields);
   const units = fields.flatMap(({ spec }) => spec.expected_unit ?? []);
-  return source.blocks.flatMap((block) => {
+  return (block) => {
     if (typeof block.value === "number") return [];
     const mentions = find(folded(visible(block.text)).replace(/\s+/g, " "));
     const table = mentions.length > 0 ? tableOf(source, block) : undefined;
@@ -107,7 +109,21 @@ function findingsIn(source: Source, fields: readonly Field[]): Finding[] {
       const stated = prose.filter((finding) => finding.field === field && finding.figure);
       return stated.length > 0 && !tabular.some(({ figure }) => figure) ? stated : tabular;
     });
-  });
+  };
+}
+
+/** Pauses now and then, since a large sheet takes seconds. */
+async function* findingsIn(
+  source: Source,
+  fields: readonly Field[],
+  pause: () => Promise<void>,
+): AsyncGenerator<Finding> {
+  const find = finderIn(source, fields);
+  for (const [done, block] of source.blocks.entries()) {
+    if (done % BLOCKS_PER_STEP === BLOCKS_PER_STEP - 1) await pause();
+    const findings = find(block);
+    if (findings.length > 0) yield* findings;
+  }
 }
 
 /** Numbers first; of them, the whole before its years and parts, and the better source before the worse. */
@@ -118,12 +134,16 @@ function rank({ numeric_value, value, range, scope, period, qualifier, grade }: 
 }
 
 /** Sources come one at a time, so that only one is in memory. */
-export async function extract(sources: AsyncIterable<Source>, specs: readonly FieldSpec[]): Promise<Extraction> {
+export async function extract(
+  sources: AsyncIterable<Source>,
+  specs: readonly FieldSpec[],
+  pause: () => Promise<void>,
+): Promise<Extraction> {
   const found = new Map(specs.map((spec) => [fieldOf(spec), { best: [] as Draft[], total: 0 }]));
   for await (const source of sources) {
     const fields = [...found.keys()].filter(({ spec }) => spec.source_ids?.includes(source.id) ?? true);
     const seen = new Set<string>();
-    for (const finding of findingsIn(source, fields)) {
+    for await (const finding of findingsIn(source, fields, pause)) {
       const draft = draftOf(source, finding);
       const key = JSON.stringify([draft.field, draft.locator, draft.value, draft.reason, draft.period, draft.scope]);
       if (seen.has(key)) continue;

@@ -100,7 +100,9 @@ function columnMeaning(table: Table, cell: Cell, headers: readonly Cell[]): { pe
     const unit = unitIn(text);
     const words = withoutPeriod(unit ? text.replace(`(${unit})`, "").replace(`/${unit}`, "") : text);
     const isOnlyPeriod = periods[at] !== undefined && !/\p{Script=Han}{2}/u.test(words);
-    return isOnlyPeriod || kind === "unit" || PLAIN_HEADER.test(words) || TIME_HEADER.test(words) ? [] : [words];
+    return isOnlyPeriod || kind === "unit" || kind === "void" || PLAIN_HEADER.test(words) || TIME_HEADER.test(words)
+      ? []
+      : [words];
   });
   return { period: periods.findLast(Boolean), scope };
 }

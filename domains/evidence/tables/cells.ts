@@ -18,6 +18,7 @@ export interface Cell extends CellPlace {
 }
 
 function numberIn({ value, text, numberFormat = "", locator }: Block & { value: number }): Figure {
+  if (/^-?[\d,.]+$/.test(text)) return { value };
   const shown = parseQuantity(text);
   const isPercent = locator.startsWith("cell:")
     ? numberFormat.replace(/"[^"]*"|\\.|_./g, "").includes("%")

@@ -1,4 +1,5 @@
 // What a figure in a table measures: its row's label, its column's headers and its unit.
+import { parsePeriod } from "../../quantities/periods.ts";
 import { sameUnit, unitOf } from "../../quantities/units.ts";
 import type { Block } from "../../readers/reading.ts";
 import { type Cell, covers, type Figure, unitIn } from "./cells.ts";
@@ -33,7 +34,12 @@ export function isWords({ kind, text }: Cell): boolean {
 
 /** Words that name a row, as those in a column of units or notes do not. */
 export function isLabel(table: Table, cell: Cell): boolean {
-  return isWords(cell) && !isUnitColumn(table, cell) && !isNote(table, cell);
+  return isWords(cell) && !isUnitColumn(table, cell) && !isNote(table, cell) && !isUnderPeriod(table, cell);
+}
+
+/** Words under a year, such as 暂无, stand in for a figure. */
+function isUnderPeriod(table: Table, cell: Cell): boolean {
+  return cell.column > 1 && headersOf(table, cell).some(({ text }) => parsePeriod(text));
 }
 
 export function isNote(table: Table, cell: Cell): boolean {

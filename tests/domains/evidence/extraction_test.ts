@@ -107,6 +107,8 @@ Deno.test("a row's figures carry their headers, and a column's their rows", asyn
   assert.deepEqual(numbers(await s.extract("a.csv", wide, gdp)), ["60 2024 乙市", "50 2023 乙市"]);
   const long = "年份,客运量(万人次),票价(元)\n2023,800,3\n2024,900,4\n";
   assert.deepEqual(numbers(await s.extract("b.csv", long, field("客运量", "万人次"))), ["800 2023", "900 2024"]);
+  const gaps = "项目,单位,2023年,2024年\n,-,-,-\n产量,万吨,暂无,8\n";
+  assert.deepEqual(numbers(await s.extract("d.csv", gaps, field("产量", "万吨"))), ["8 2024"]);
   const options = markdown("单位：万元", "项目|方案一|方案二", "总投资|100|120");
   assert.deepEqual(numbers(await s.extract("c.md", options, field("总投资", "万元"))), ["100 方案一", "120 方案二"]);
 });
