@@ -1,6 +1,5 @@
 // ZIP containers from strangers. No part is inflated past the size it declares, and the declarations are limited.
 import { Buffer } from "node:buffer";
-import { sha256 } from "../../runtime/json.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 
 export const MAX_ZIP_ENTRIES = 10_000;
@@ -8,7 +7,6 @@ export const MAX_EXPANDED_BYTES = 512 * 2 ** 20;
 
 /** Deflate expands at most about a thousand times, so this bounds what one step can allocate. */
 const STEP_BYTES = 16_384;
-const MAX_KEPT_BYTES = 32 * 2 ** 20;
 const STORED = 0;
 const DEFLATED = 8;
 const IN_ZIP64 = 0xffffffff;
@@ -20,9 +18,6 @@ interface Part {
   size: number;
   packed: Uint8Array;
 }
-
-/** A file is read straight after it is guarded, so the next `unzip` of the same bytes takes what the guard inflated. */
-let guarded: { hash: string; contents: WeakRef<Map<string, Uint8Array>> } | undefined;
 
 export function damagedFile(detail: string): Refusal {
   return new Refusal("source_damaged", `文件不完整或已损坏（${detail}）。请重新下载或另存后再试。`);
@@ -46,25 +41,8 @@ export async function unzip(
   bytes: Uint8Array,
   wanted: (name: string) => boolean = () => true,
 ): Promise<Map<string, Uint8Array>> {
-  const [hash, kept] = [guarded?.hash, guarded?.contents.deref()];
-  guarded = undefined;
-  if (kept && hash === await sha256(bytes)) return new Map([...kept].filter(([name]) => wanted(name)));
-  return contentsOf(partsOf(bytes).filter(({ name }) => wanted(name)));
-}
-
-/** Inflates and checks every part, whether or not a reader will ask for it. */
-export async function guardZip(bytes: Uint8Array): Promise<void> {
-  const parts = partsOf(bytes);
-  if (expandedBytes(parts) > MAX_KEPT_BYTES) {
-    for (const part of parts) await expand(part, () => {});
-  } else {
-    guarded = { hash: await sha256(bytes), contents: new WeakRef(await contentsOf(parts)) };
-  }
-}
-
-async function contentsOf(parts: readonly Part[]): Promise<Map<string, Uint8Array>> {
   const contents = new Map<string, Uint8Array>();
-  for (const part of parts) {
+  for (const part of partsOf(bytes).filter(({ name }) => wanted(name))) {
     const content = new Uint8Array(part.size);
     await expand(part, (chunk, offset) => content.set(chunk, offset));
     contents.set(part.name, content);
@@ -72,8 +50,9 @@ async function contentsOf(parts: readonly Part[]): Promise<Map<string, Uint8Arra
   return contents;
 }
 
-function expandedBytes(parts: readonly Part[]): number {
-  return parts.reduce((sum, { size }) => sum + size, 0);
+/** Inflates and checks every part, whether or not a reader will ask for it, and keeps none. */
+export async function guardZip(bytes: Uint8Array): Promise<void> {
+  for (const part of partsOf(bytes)) await expand(part, () => {});
 }
 
 function partsOf(bytes: Uint8Array): Part[] {
@@ -84,7 +63,7 @@ function partsOf(bytes: Uint8Array): Part[] {
     // Buffer's readers throw this for any offset outside the file.
     throw error instanceof RangeError ? damagedFile("压缩目录指向文件之外") : error;
   }
-  if (expandedBytes(parts) > MAX_EXPANDED_BYTES) throw unsafe("解压后超过 512 MiB");
+  if (parts.reduce((sum, { size }) => sum + size, 0) > MAX_EXPANDED_BYTES) throw unsafe("解压后超过 512 MiB");
   return parts;
 }
 

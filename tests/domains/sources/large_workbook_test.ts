@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { readScreened } from "../../../domains/readers/read.ts";
-import { guardZip, unzip } from "../../../domains/readers/zip.ts";
 import { decodePiece } from "../../../domains/sources/pieces.ts";
 import { TextPacker } from "../../../domains/sources/text.ts";
-import { largeWorkbook, workbookParts } from "../../../scripts/bench/large_files.ts";
+import { largeWorkbook } from "../../../scripts/bench/large_files.ts";
 
 Deno.test("a workbook packed as it is read loses no cell at the edge of a piece", async () => {
   for (const [rows, sizes] of [[500, [10_000]], [501, [10_000, 20]]] as const) {
@@ -15,13 +14,5 @@ Deno.test("a workbook packed as it is read loses no cell at the edge of a piece"
     assert.match(summary.preview, /^101 102 /);
     const { locator, value } = blocks.flat().at(-1)!;
     assert.deepEqual([locator, value], [`cell:数据!T${rows}`, 100 * rows + 20]);
-  }
-});
-
-Deno.test("what the guard inflated is given only for the same bytes", async () => {
-  const files = [largeWorkbook(2, 0), largeWorkbook(2, 1)];
-  for (const seed of [0, 1]) {
-    await guardZip(files[0]);
-    assert.deepEqual(Object.fromEntries(await unzip(files[seed])), workbookParts(2, seed));
   }
 });
