@@ -10,7 +10,7 @@ const domains = (...names: string[]) => names.map((name) => `domains/${name}`);
 
 /** Its folders may use one another, as long as they form no cycle. */
 const SHARED_GROUND = domains(
-  ...["math", "graph", "schedules", "tables", "charts", "xlsx", "facts", "docx", "readers", "quantities"],
+  ...["math", "graph", "schedules", "tables", "charts", "xlsx", "facts", "docx", "readers", "quantities", "rules"],
 );
 
 /** From the top down. A part imports itself and the lines below it, so a new domain has to be given its line. */

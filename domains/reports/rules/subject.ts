@@ -1,0 +1,27 @@
+// What the report rules are given.
+import type { Stored } from "../../../runtime/workspace.ts";
+import type { Pack } from "../../evidence/pack/pack.ts";
+import type { Figures } from "../../finance/figures.ts";
+import type { ResearchPackage } from "../../research/records.ts";
+import type { Rule } from "../../rules/rule.ts";
+import type { Source } from "../../sources/source.ts";
+import type { Manuscript } from "../manuscript.ts";
+import type { OutlineEntry } from "../outlines.ts";
+
+/** A lone file has only the manuscript and the date. */
+export interface Subject {
+  manuscript: Manuscript;
+  /** YYYY-MM-DD. */
+  today: string;
+  /** The outline that a revision was prepared with. */
+  outline?: readonly OutlineEntry[];
+  project?: { name?: string; owner?: string };
+  /** Of the bound run. */
+  figures?: Figures;
+  packs: readonly Stored<Pack>[];
+  research: readonly Stored<ResearchPackage>[];
+  /** Each source that the text cites, by its id. */
+  sources: ReadonlyMap<string, Source>;
+}
+
+export type ReportRule = Rule<Subject>;

@@ -1,0 +1,81 @@
+// A check as an entry of a catalogue, and the one loop that walks a catalogue.
+
+/** P0 is a wrong result or a legal obstacle, P1 blocks unless it is waived, P2 should be fixed and P3 is polish. */
+export const SEVERITIES = ["P0", "P1", "P2", "P3"] as const;
+export type Severity = typeof SEVERITIES[number];
+
+export interface Location {
+  section_id?: string;
+  /** The section's number and title. */
+  section?: string;
+  /** In the section's Markdown, from 1. */
+  line?: number;
+  /** In an imported file, such as `para:12` or `table:3:2:4`. */
+  locator?: string;
+}
+
+export interface Fault {
+  /** Where it differs from its rule's. */
+  severity?: Severity;
+  location: Location;
+  /** What it is about, in words that outlast an edit: a metric, a title or a document, never a line or a value. */
+  topic: string;
+  message: string;
+  /** The words at fault, with a little of what is around them. */
+  excerpt?: string;
+  expected?: string;
+  actual?: string;
+  fix: string;
+}
+
+/** `not_applicable`: there is nothing to check. `not_run`: there is, and it could not be checked. */
+export interface Skip {
+  result: "not_applicable" | "not_run";
+  reason: string;
+}
+
+export interface Rule<Subject> {
+  id: string;
+  severity: Severity;
+  title: string;
+  check(subject: Subject): Fault[] | Skip;
+}
+
+export type Issue = Fault & { rule: string; severity: Severity };
+
+export type RuleOutcome = { rule: string } & (Skip | { result: "passed" } | { result: "failed"; count: number });
+
+export function notApplicable(reason: string): Skip {
+  return { result: "not_applicable", reason };
+}
+
+export function blocks({ severity }: { severity: Severity }): boolean {
+  return severity === "P0" || severity === "P1";
+}
+
+/** The issues come worst first, and otherwise in the order of the rules. */
+export function runRules<Subject>(
+  rules: readonly Rule<Subject>[],
+  subject: Subject,
+): { outcomes: RuleOutcome[]; issues: Issue[] } {
+  const results = rules.map((rule) => ({ rule, found: rule.check(subject) }));
+  const outcomes = results.map(({ rule: { id: rule }, found }): RuleOutcome =>
+    !Array.isArray(found)
+      ? { rule, ...found }
+      : found.length > 0
+      ? { rule, result: "failed", count: found.length }
+      : { rule, result: "passed" }
+  );
+  const issues = results.flatMap(({ rule, found }) =>
+    Array.isArray(found)
+      ? found.map((fault) => ({ rule: rule.id, ...fault, severity: fault.severity ?? rule.severity }))
+      : []
+  );
+  return { outcomes, issues: issues.sort((a, b) => a.severity.localeCompare(b.severity)) };
+}
+
+export function countBySeverity(issues: readonly { severity: Severity }[]): Record<Severity, number> {
+  const counts = { P0: 0, P1: 0, P2: 0, P3: 0 };
+  for (const { severity } of issues) counts[severity]++;
+  return counts;
+}
