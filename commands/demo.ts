@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
+import { readArguments } from "./arguments.ts";
 import type { Command } from "./dispatch.ts";
 import { exampleStudy, type Step } from "./example_study.ts";
 import { appraise } from "./model.ts";
 import { openSession, succeeded } from "./session.ts";
-import { print, readArguments } from "./usage.ts";
+import { print } from "./usage.ts";
 
 export const demo: Command = async (args, config) => {
   const { values: { out = "lvke-demo" } } = readArguments(args, "demo [--out 目录]", [0, 0], {

@@ -7,9 +7,10 @@ import { formatNumber, textWidth } from "../domains/tables/numbers.ts";
 import type { Config } from "../runtime/config.ts";
 import type { DeliveredFile } from "../runtime/deliver.ts";
 import { localHost, openToRead } from "../runtime/host.ts";
+import { readArguments } from "./arguments.ts";
 import type { Command } from "./dispatch.ts";
 import { openSession, readJson, succeeded } from "./session.ts";
-import { print, readArguments } from "./usage.ts";
+import { print } from "./usage.ts";
 
 export const model: Command = async (args, config) => {
   const { positionals: [path], values } = readArguments(args, "model <spec.json> [--out 目录]", [1, 1], {

@@ -14,9 +14,7 @@ export function plainJsonSchema(schema: z.ZodType, { textLengths = true } = {}):
     override: ({ jsonSchema, zodSchema }) => {
       if (zodSchema instanceof z.ZodObject) {
         // The library takes any field that is preprocessed, such as a rate, for optional.
-        const required = Object.keys(zodSchema.shape).filter((key) =>
-          !zodSchema.shape[key].safeParse(undefined).success
-        );
+        const required = Object.keys(zodSchema.shape).filter((key) => isRequired(zodSchema.shape[key]));
         if (required.length > 0) jsonSchema.required = required;
       }
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
@@ -32,6 +30,11 @@ export function plainJsonSchema(schema: z.ZodType, { textLengths = true } = {}):
     },
   });
   return withSingleTypes(plain) as JsonObject;
+}
+
+function isRequired(field: z.core.$ZodType): boolean {
+  const isPreprocessed = field instanceof z.ZodPipe && field.in instanceof z.ZodTransform;
+  return isPreprocessed ? isRequired(field.out) : field._zod.optin === undefined;
 }
 
 /** The library writes a union of plain types as a list under `type`, which some clients reject. */

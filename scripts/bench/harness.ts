@@ -1,5 +1,5 @@
 // A server in its own process, spoken to with no client library in between.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type JsonObject, utf8 } from "../../runtime/json.ts";
 import { lines } from "../../runtime/lines.ts";
 import { BuildError, PERMISSIONS } from "../build.ts";
@@ -22,7 +22,23 @@ export interface Server {
 
 const TICKS_PER_SECOND = 100;
 
+/**
+ * `deno run` reads every chunk that a literal `import()` names before it starts, wanted or not. A binary has its module
+ * graph built in and does not, so the names are hidden from that search.
+ */
+function hideLazyChunks(folder: string): void {
+  for (const { name } of Deno.readDirSync(folder)) {
+    const path = join(folder, name);
+    Deno.writeTextFileSync(
+      path,
+      Deno.readTextFileSync(path).replaceAll(/\bimport\(("\.\/[^"]+")\)/g, "import(String($1))"),
+    );
+  }
+}
+
+/** `module` is the entry of a bundle. */
 export function launcher(module: string, scratch: string): Bench["start"] {
+  hideLazyChunks(dirname(module));
   return async (servers, settings = {}) => {
     const child = new Deno.Command(Deno.execPath(), {
       args: ["run", "--quiet", "--no-config", ...PERMISSIONS, module, servers],
