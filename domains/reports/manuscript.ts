@@ -20,6 +20,8 @@ export interface Words {
   /** In order. A file has none. */
   marks: Mark[];
   location: Location;
+  /** From an OCR layer or a font that could not be decoded, so its figures cannot be trusted. */
+  garbled?: boolean;
 }
 
 export interface Prose extends Words {
