@@ -11,6 +11,7 @@ const domains = (...names: string[]) => names.map((name) => `domains/${name}`);
 /** Its folders may use one another, as long as they form no cycle. */
 const SHARED_GROUND = domains(
   ...["math", "graph", "schedules", "tables", "charts", "xlsx", "facts", "docx", "readers", "quantities", "rules"],
+  "policies",
 );
 
 /** From the top down. A part imports itself and the lines below it, so a new domain has to be given its line. */
@@ -21,7 +22,7 @@ const LAYERS = [
   ["servers/*"],
   domains("knowledge"),
   domains("review"),
-  domains("reports"),
+  domains("reports", "templates"),
   domains("planning", "research"),
   domains("finance", "acquisition", "calculator"),
   domains("evidence", "collections"),
