@@ -26,7 +26,7 @@ const TITLE_Y = BOTTOM + 33;
 const LEGEND_Y = BOTTOM + 46;
 const WIDEST_BARS = 48;
 
-interface Upright extends ValueAxis {
+export interface Upright extends ValueAxis {
   scale: Scale;
 }
 
@@ -65,7 +65,7 @@ function frame(acrossTitle: string, main: Upright, second?: Upright): Frame {
   };
 }
 
-function coloured<Each extends Pick<Series, "mark">>(series: readonly Each[]): (Each & { colour: string })[] {
+export function coloured<Each extends Pick<Series, "mark">>(series: readonly Each[]): (Each & { colour: string })[] {
   let used = 0;
   return series.map((each) => ({ ...each, colour: each.mark === "guide" ? GUIDE : colourAt(used++) }));
 }
@@ -112,7 +112,12 @@ function basesOf(bars: readonly Series[], stacked: boolean): number[][] {
   );
 }
 
-function uprightsOf({ axis, secondAxis, series }: CategoryChart, barEnds: number[]): [Upright, Upright?] {
+export function uprightsOf({ axis, secondAxis, series, bars: manner }: CategoryChart): [Upright, Upright?] {
+  const bars = series.filter(({ mark }) => mark === "bar");
+  const bases = basesOf(bars, manner === "stacked");
+  const barEnds = bars.flatMap(({ values, onSecondAxis }, position) =>
+    onSecondAxis ? [] : values.map((value, index) => bases[position][index] + (value ?? 0))
+  );
   const valuesOn = (second: boolean): (number | null)[] =>
     series.filter(({ onSecondAxis = false }) => onSecondAxis === second).flatMap(({ values }) => values);
   const scale = scaleOver([0, ...barEnds, ...shownOn(axis, valuesOn(false))], axis.format);
@@ -127,10 +132,7 @@ export function drawCategories(chart: CategoryChart): Drawing {
   const bars = series.filter(({ mark }) => mark === "bar");
   const stacked = chart.bars === "stacked";
   const bases = basesOf(bars, stacked);
-  const ends = bars.flatMap(({ values, onSecondAxis }, position) =>
-    onSecondAxis ? [] : values.map((value, index) => bases[position][index] + (value ?? 0))
-  );
-  const [main, second] = uprightsOf(chart, ends);
+  const [main, second] = uprightsOf(chart);
   const axisOf = ({ onSecondAxis }: Series): Upright => onSecondAxis && second || main;
   const { left, right, content } = frame(chart.categoryTitle, main, second);
 
@@ -163,11 +165,18 @@ export function drawCategories(chart: CategoryChart): Drawing {
   return { height: key.height, content: [content, labels, columns, lines, key.content] };
 }
 
+export function scalesOf({ x, y, series }: ScatterChart): [across: Scale, up: Scale] {
+  const points = series.flatMap(({ points }) => points);
+  return [
+    scaleOver(points.map((point) => point.x), x.format),
+    scaleOver(shownOn(y, points.map((point) => point.y)), y.format),
+  ];
+}
+
 export function drawScatter(chart: ScatterChart): Drawing {
   const series = coloured(chart.series);
-  const points = series.flatMap(({ points }) => points);
-  const across = scaleOver(points.map(({ x }) => x), chart.x.format);
-  const upright = { ...chart.y, scale: scaleOver(shownOn(chart.y, points.map(({ y }) => y)), chart.y.format) };
+  const [across, up] = scalesOf(chart);
+  const upright = { ...chart.y, scale: up };
   const { left, right, content } = frame(chart.x.title, upright);
   const place = (x: number): number => left + shareOf(across, x) * (right - left);
   const labels = ticksOf(across, chart.x.format).map(({ value, label }) => [

@@ -118,3 +118,18 @@ export function plain(text: string): Inline[] {
 export function textOf(content: readonly Inline[]): string {
   return content.map(({ text }) => text).join("");
 }
+
+export function captionText({ number, title }: Caption): string {
+  return number ? `${number} ${title}` : title;
+}
+
+/** 一、 and （一） bring their own space. */
+export function headingText({ number = "", text }: Heading): string {
+  return /(^|[、）])$/.test(number) ? number + text : `${number} ${text}`;
+}
+
+/** Encoded. Word offers to repair a file that holds an address it cannot parse, so such a one is no link. */
+export function linkOf({ link }: Inline): string | undefined {
+  if (!link || !/^(https?|mailto):/i.test(link) || !URL.canParse(link)) return undefined;
+  return new URL(link).href.replace(/[ "<>\\^`{|}]|%(?![\da-f]{2})/gi, encodeURIComponent);
+}

@@ -1,0 +1,54 @@
+// Pieces as Word's paragraphs and tables.
+import { Bookmark, type FileChild, ImageRun, Paragraph, type ParagraphChild } from "docx";
+import { ChartRun } from "docx/charts";
+import { captionText } from "../document.ts";
+import { type FigurePiece, type Piece, POINTS_IN_PIXEL, type TextPiece } from "../pieces.ts";
+import type { Style } from "../style.ts";
+import { chartOptions } from "./chart.ts";
+import type { Lists } from "./lists.ts";
+import { runsOf, writable } from "./runs.ts";
+import { LISTED_CAPTION } from "./styles.ts";
+import { tableOf } from "./table.ts";
+
+export interface Writing {
+  style: Style;
+  lists: Lists;
+  /** Of the paragraphs that the contents lead to. */
+  bookmarks: ReadonlyMap<TextPiece, string>;
+}
+
+function paragraphOf(piece: TextPiece, { lists, bookmarks }: Writing): Paragraph {
+  const { style, content, keepNext, startsPage, item, listedAt } = piece;
+  const [id, children] = [bookmarks.get(piece), runsOf(content)];
+  return new Paragraph({
+    style: style === "Caption" && listedAt ? LISTED_CAPTION.id : style,
+    keepNext: keepNext || undefined,
+    pageBreakBefore: startsPage,
+    numbering: item && lists.numberingOf(item),
+    children: id ? [new Bookmark({ id, children })] : children,
+  });
+}
+
+function drawingOf({ figure, width, height }: FigurePiece): ParagraphChild {
+  const name = writable(captionText(figure.caption));
+  const placed = {
+    transformation: { width: Math.max(1, width / POINTS_IN_PIXEL), height: Math.max(1, height / POINTS_IN_PIXEL) },
+    altText: { name, description: name },
+  };
+  return figure.type === "chart"
+    ? new ChartRun({ ...chartOptions(figure.chart), ...placed })
+    : new ImageRun({ type: figure.format === "png" ? "png" : "jpg", data: figure.bytes, ...placed });
+}
+
+export function childOf(piece: Piece, writing: Writing): FileChild {
+  switch (piece.type) {
+    case "text":
+      return paragraphOf(piece, writing);
+    case "table":
+      return tableOf(piece, writing.style);
+    case "figure":
+      return new Paragraph({ style: "Figure", children: [drawingOf(piece)] });
+    case "gap":
+      return new Paragraph({ style: "Gap" });
+  }
+}
