@@ -7,10 +7,10 @@ const MOST_UPRIGHT_COLUMNS = 8;
 const MOST_PERIODS = 12;
 
 /** The space at each side of a cell's text. */
-export const PADDING = { Cell: 5, SmallCell: 2.5 };
+export const PADDING = { Cell: 5, SmallCell: 2 };
 export type CellStyle = keyof typeof PADDING;
 /** For rounding, and for a font that stands in for Times New Roman. */
-const SLACK = 1.5;
+const SLACK = 1;
 
 // In characters.
 /** Anything longer is an address or a code, not a figure, and may break. */

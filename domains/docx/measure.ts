@@ -11,6 +11,8 @@ const ASCII_WIDTHS = [
 ];
 const FIRST_SQUARE = 0x2010;
 const OTHER_LETTER = 0.55;
+/** Word sets this between a Chinese character and a letter or digit. */
+const SCRIPT_GAP = 0.25;
 const SUPERSCRIPT = 0.6;
 /** Bold digits are no wider, but a bold % is, and bold letters by about this much. */
 const BOLD_LETTERS = 1.1;
@@ -27,6 +29,18 @@ function widthOfCharacter(code: number, bold: boolean): number {
   if (bold && code === PERCENT) return 1;
   const width = (ASCII_WIDTHS[code - SPACE] ?? OTHER_LETTER * 1000) / 1000;
   return bold && code >= LETTER_A ? width * BOLD_LETTERS : width;
+}
+
+function isHan(code: number): boolean {
+  return code >= 0x3400 && code <= 0x9fff;
+}
+
+function isAlphanumeric(code: number): boolean {
+  return (code >= 0x30 && code <= 0x39) || (code >= LETTER_A && code <= 0x7a);
+}
+
+function gapBetween(before: number, after: number): number {
+  return (isHan(before) && isAlphanumeric(after)) || (isAlphanumeric(before) && isHan(after)) ? SCRIPT_GAP : 0;
 }
 
 function mayBreakBetween(before: number, after: number): boolean {
@@ -51,7 +65,7 @@ function eachWord(
         width = 0;
       }
       const own = code === NEW_LINE ? 0 : widthOfCharacter(code, bold) * (superscript ? SUPERSCRIPT : 1);
-      width += own;
+      width += own + gapBetween(previous, code);
       hanging = code === SPACE || HANGING.has(code) ? own : 0;
       previous = code;
     }

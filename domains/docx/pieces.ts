@@ -23,6 +23,9 @@ export interface TextPiece {
   keepNext?: boolean;
   startsPage?: boolean;
   item?: ListItem;
+  /** In place of what its style has: the space above, and the indent at both sides. */
+  before?: number;
+  inset?: number;
   /** Its level in the contents. */
   listedAt?: 1 | 2;
 }
@@ -54,10 +57,10 @@ export const GAP = 8;
 export const RULE = 0.5;
 export const FIGURE_SPACE = 6;
 const DEEPEST_ITEM = 5;
-const CHART: Size = { width: 430, height: 250 };
+const CHART: Size = { width: 430, height: 270 };
 export const POINTS_IN_PIXEL = 0.75;
-/** Of a page, for a heading, a caption and a line of notes. */
-const AROUND_A_FIGURE = 130;
+/** Of a page, for the headings, caption and notes of a table or figure. */
+const SURROUNDINGS = 160;
 
 export function text(style: ParagraphStyle, words: string, more: Partial<TextPiece> = {}): TextPiece {
   return { type: "text", style, content: plain(words), ...more };
@@ -102,20 +105,27 @@ export interface Setting {
   fitting(grid: Grid): Fitting;
   /** A note follows, and belongs to this block. */
   annotated: boolean;
+  followsTable: boolean;
 }
 
-function gridPieces(grid: Grid, { style, orientation, fitting, annotated }: Setting): Piece[] {
+function gridPieces(grid: Grid, { style, orientation, fitting, annotated, followsTable }: Setting): Piece[] {
   const { caption, unit, listed, notes = [] } = grid;
   const page = textArea(style, orientation);
-  const wholeUpTo = listed || orientation === "landscape" ? page.height - AROUND_A_FIGURE / 2 : page.height / 3;
+  const wholeUpTo = listed || orientation === "landscape" ? page.height - SURROUNDINGS : page.height / 3;
   const parts = fitting(grid).partsOn(orientation);
   return parts.flatMap((part, index): Piece[] => {
     const title = index === 0 ? caption && captionText(caption) : caption ? `${captionText(caption)}（续表）` : "续表";
     const last = index === parts.length - 1;
+    const table = tablePiece(part, style, page, wholeUpTo);
+    // A long wide table is not begun in what another has left of a page.
+    const startsPage = orientation === "landscape" && (index > 0 || followsTable) &&
+      !table.rows.every((row) => row.keepNext);
     return [
-      ...title ? [text("Caption", title, { keepNext: true, listedAt: listed && index === 0 ? 2 : undefined })] : [],
+      ...title
+        ? [text("Caption", title, { keepNext: true, startsPage, listedAt: listed && index === 0 ? 2 : undefined })]
+        : [],
       ...unit ? [text("Unit", `单位：${unit}`, { keepNext: true })] : [],
-      tablePiece(part, style, page, wholeUpTo),
+      table,
       ...last && (notes.length > 0 || annotated) ? notesOf(notes) : [{ type: "gap" } as const],
     ];
   });
@@ -130,7 +140,7 @@ function naturalSize(figure: ChartFigure | Picture): Size {
 
 function figurePieces(figure: ChartFigure | Picture, { style, orientation, annotated }: Setting): Piece[] {
   const [{ width, height }, page] = [naturalSize(figure), textArea(style, orientation)];
-  const scale = Math.min(1, page.width / width, (page.height - AROUND_A_FIGURE) / height);
+  const scale = Math.min(1, page.width / width, (page.height - SURROUNDINGS) / height);
   const notes = figure.type === "chart" && figure.chart.notes.length > 0 ? [`注：${figure.chart.notes.join("")}`] : [];
   return [
     { type: "figure", figure, width: width * scale, height: height * scale },

@@ -25,7 +25,13 @@ export function sectionsOf(given: readonly Block[], style: Style, opening: reado
   const fitting = (grid: Grid): Fitting => fittings.get(grid)!;
   const isWide = (index: number): boolean => fittings.get(blocks[index])?.wide ?? false;
   const piecesAt = (index: number, orientation: Orientation): Piece[] =>
-    piecesOf(blocks[index], { style, orientation, fitting, annotated: isNote(blocks[index + 1]) });
+    piecesOf(blocks[index], {
+      style,
+      orientation,
+      fitting,
+      annotated: isNote(blocks[index + 1]),
+      followsTable: fittings.has(blocks[index - 1]),
+    });
 
   function isLittle(start: number, end: number): boolean {
     let room = textArea(style, "portrait").height * LITTLE;

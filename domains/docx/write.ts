@@ -1,6 +1,6 @@
 // The one DOCX writer. It loads the docx package, so it is imported on first use.
 import { File, type FileChild, type ISectionOptions } from "docx";
-import type { Document } from "./document.ts";
+import type { Block, Document } from "./document.ts";
 import { coverPage, frontPages, titlePieces } from "./front.ts";
 import type { StyleName } from "./numbering.ts";
 import { listedPages, type Section } from "./pages.ts";
@@ -40,7 +40,7 @@ export async function writeDocx(document: Document, styleName: StyleName): Promi
       children: [...pieces.map((piece) => childOf(piece, writing)), ...index === sections.length - 1 ? closing : []],
     }));
   const sections = [
-    ...written("cover", cover ? [coverPage(document, cover)] : []),
+    ...written("cover", cover ? [coverPage(document, cover, style)] : []),
     ...written("front", front, listed ? contentsOf(pages, bookmarks) : []),
     ...written("body", body),
   ];
@@ -57,6 +57,6 @@ export async function writeDocx(document: Document, styleName: StyleName): Promi
   return pack(file, fontTableOf(style));
 }
 
-function isListed(block: Document["body"][number]): boolean {
+function isListed(block: Block): boolean {
   return block.type === "heading" ? block.level <= 2 : block.type === "table" && Boolean(block.listed && block.caption);
 }

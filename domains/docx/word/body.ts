@@ -3,7 +3,7 @@ import { Bookmark, type FileChild, ImageRun, Paragraph, type ParagraphChild } fr
 import { ChartRun } from "docx/charts";
 import { captionText } from "../document.ts";
 import { type FigurePiece, type Piece, POINTS_IN_PIXEL, type TextPiece } from "../pieces.ts";
-import type { Style } from "../style.ts";
+import { type Style, twips } from "../style.ts";
 import { chartOptions } from "./chart.ts";
 import type { Lists } from "./lists.ts";
 import { runsOf, writable } from "./runs.ts";
@@ -18,12 +18,14 @@ export interface Writing {
 }
 
 function paragraphOf(piece: TextPiece, { lists, bookmarks }: Writing): Paragraph {
-  const { style, content, keepNext, startsPage, item, listedAt } = piece;
+  const { style, content, keepNext, startsPage, item, listedAt, before, inset } = piece;
   const [id, children] = [bookmarks.get(piece), runsOf(content)];
   return new Paragraph({
     style: style === "Caption" && listedAt ? LISTED_CAPTION.id : style,
     keepNext: keepNext || undefined,
     pageBreakBefore: startsPage,
+    spacing: before ? { before: twips(before) } : undefined,
+    indent: inset ? { left: twips(inset), right: twips(inset) } : undefined,
     numbering: item && lists.numberingOf(item),
     children: id ? [new Bookmark({ id, children })] : children,
   });

@@ -10,6 +10,7 @@ import { writable } from "./runs.ts";
 const INK = "262626";
 const TITLE_FONT = { size: 9 };
 const MOST_MARKERS = 30;
+const THIN_SLICE = 0.02;
 
 function hex(colour: string): string {
   return colour.slice(1).toUpperCase();
@@ -66,19 +67,22 @@ function categories(chart: CategoryChart): ChartRunOptions {
   };
 }
 
-/** The figures are in the legend, where small slices cannot make labels collide. */
+/** The share of a thin slice is in the legend, since its label would collide with its neighbour's. */
 function pie({ title, axis, slices }: PieChart): ChartRunOptions {
   const total = slices.reduce((sum, { value }) => sum + value, 0);
+  const isThin = (value: number): boolean => value / total < THIN_SLICE;
   return {
     type: "pie",
     categories: slices.map(({ name, value }) =>
-      writable(`${name} ${formatNumber(value, axis.format)}${axis.title}（${formatNumber(value / total, "percent")}）`)
+      writable(isThin(value) ? `${name} ${formatNumber(value / total, "percent")}` : name)
     ),
     series: [{
-      name: writable(title),
+      name: writable(`${title}（${axis.title}）`),
       values: slices.map(({ value }) => value),
       colors: slices.map((_, index) => hex(colourAt(index))),
+      pointLabels: slices.map(({ value }) => isThin(value) ? false : undefined),
     }],
+    dataLabels: { percentage: true, position: "outsideEnd", numberFormat: "0.00%" },
     legend: { position: "right" },
   };
 }

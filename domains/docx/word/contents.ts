@@ -16,6 +16,7 @@ export function contentsOf(
     const link = new InternalHyperlink({ anchor, children: [...children, new TextRun(String(page)), after] });
     return new Paragraph({
       style: `TOC${piece.listedAt}`,
+      keepNext: index === pages.size - 1 || undefined,
       children: [...index === 0 ? opening : [], link, ...index === pages.size - 1 ? [closing] : []],
     });
   });

@@ -46,12 +46,7 @@ const NAMES: Record<ParagraphStyle, string> = {
   Footer: "footer",
 };
 
-/** Each word processor sets a different space between Chinese and figures, which would move the line breaks. */
-const NORMAL: IParagraphPropertiesOptions = {
-  widowControl: true,
-  autoSpaceLatinAndEastAsianText: false,
-  autoSpaceEastAsianText: false,
-};
+const NORMAL: IParagraphPropertiesOptions = { widowControl: true };
 
 const ALIGNMENTS = { center: "居中", right: "居右" } as const;
 const CELL_STYLES = Object.keys(PADDING) as CellStyle[];
