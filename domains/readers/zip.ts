@@ -68,7 +68,7 @@ function partsOf(bytes: Uint8Array): Part[] {
 }
 
 function readDirectory(file: Buffer): Part[] {
-  const end = file.lastIndexOf("PK\x05\x06", undefined, "latin1");
+  const end = file.lastIndexOf("PK\x05\x06");
   if (end < 0) throw damagedFile("缺少结尾的压缩目录");
   let [count, at] = [file.readUInt16LE(end + 10), file.readUInt32LE(end + 16)];
   if (at === IN_ZIP64 || (count === 0xffff && file.readUInt32LE(end - 20) === 0x07064b50)) {
