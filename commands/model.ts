@@ -5,11 +5,10 @@ import type { Run } from "../domains/finance/run.ts";
 import { indexRows, rowOf } from "../domains/graph/model.ts";
 import { formatNumber, textWidth } from "../domains/tables/numbers.ts";
 import type { Config } from "../runtime/config.ts";
-import type { DeliveredFile } from "../runtime/deliver.ts";
 import { localHost, openToRead } from "../runtime/host.ts";
 import { readArguments } from "./arguments.ts";
 import type { Command } from "./dispatch.ts";
-import { openSession, readJson, succeeded } from "./session.ts";
+import { openSession, printFiles, readJson, succeeded } from "./session.ts";
 import { print } from "./usage.ts";
 
 export const model: Command = async (args, config) => {
@@ -21,19 +20,18 @@ export const model: Command = async (args, config) => {
   return 0;
 };
 
-/** Runs a spec, prints its indicators, and writes the files of the given export tools. */
+/** Runs a spec, prints its indicators, and writes the files of the given export tools. Returns the run's id. */
 export async function appraise(
   subject: { spec: unknown } | { spec_id: string },
   config: Config,
   exportTools: readonly string[],
-): Promise<void> {
+): Promise<string> {
   const call = await openSession(config, ["lvke-finance-model", "lvke-finance-tables"]);
   const run_id = String(succeeded(await call("finance_run_model", subject)).run_id);
   print(report((await openToRead(localHost(config, "cli"), "default").get(RUNS, run_id)).content));
   print(`\n测算编号：${run_id}`);
-  for (const tool of exportTools) {
-    for (const { path } of succeeded(await call(tool, { run_id })).files as DeliveredFile[]) print(`已写出：${path}`);
-  }
+  for (const tool of exportTools) printFiles(succeeded(await call(tool, { run_id })));
+  return run_id;
 }
 
 function report({ project, model, indicators, indicator_notes, verdict, warnings }: Run): string {

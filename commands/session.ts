@@ -1,13 +1,15 @@
 // What the commands share: tools through the same pipeline as a client's, and JSON from a person's file.
 import type { Config } from "../runtime/config.ts";
+import type { DeliveredFile } from "../runtime/deliver.ts";
 import type { Reply } from "../runtime/envelope.ts";
 import { localHost } from "../runtime/host.ts";
+import type { JsonObject } from "../runtime/json.ts";
 import { mount } from "../runtime/mount.ts";
 import { type FieldError, Refusal } from "../runtime/outcome.ts";
 import { callTool } from "../runtime/pipeline.ts";
 import { decodeText } from "../runtime/text.ts";
 import { loadServers } from "../servers/catalogue.ts";
-import { unknownName } from "./usage.ts";
+import { print, unknownName } from "./usage.ts";
 
 export type Call = (tool: string, args: unknown) => Promise<Reply>;
 
@@ -30,6 +32,10 @@ export function succeeded(reply: Reply): Reply {
     reply.code!,
     [reply.message!.replace(/，见 field_errors.*/, "："), ...faults, ...omitted].join("\n"),
   );
+}
+
+export function printFiles({ files }: JsonObject): void {
+  for (const { path } of files as DeliveredFile[]) print(`已写出：${path}`);
 }
 
 /** `-` is standard input. */

@@ -31,18 +31,26 @@ export interface DeliveredFile {
   sha256: string;
 }
 
-/** `folder` keeps a set of files together under the output directory. */
-export async function deliver(
+interface Delivery<Details> {
+  parents: readonly string[];
+  files: readonly NewFile[];
+  /** Keeps a set of files together under the output directory. */
+  folder?: string;
+  /** What the object holds besides its files. */
+  details?: Details;
+}
+
+export async function deliver<T extends WithFiles>(
   { workspace, config }: WriteContext,
-  kind: Kind<WithFiles>,
-  { parents, files, folder }: { parents: readonly string[]; files: readonly NewFile[]; folder?: string },
-): Promise<{ object: Stored<WithFiles>; files: DeliveredFile[] }> {
+  kind: Kind<T>,
+  { parents, files, folder, details }: Delivery<Omit<T, "files">>,
+): Promise<{ object: Stored<T>; files: DeliveredFile[] }> {
   const stored: StoredFile[] = [];
   for (const { name, mediaType, bytes } of files) {
     const hash = await workspace.putBlob(bytes);
     stored.push({ name: safeFileName(name), media_type: mediaType, sha256: hash, size: bytes.length });
   }
-  const object = await workspace.put(kind, { files: stored }, { parents });
+  const object = await workspace.put(kind, { ...details, files: stored } as T, { parents });
 
   const directory = join(
     config.outputDir,

@@ -30,3 +30,7 @@ export function localHost(config: Config, channel: Channel): Host {
 export function openToRead({ store }: Host, workspaceId: string): WorkspaceReader {
   return new WorkspaceReader(workspaceId, store.workspace(workspaceId));
 }
+
+export async function workspaceHolding({ store }: Host, id: string): Promise<string | undefined> {
+  for (const name of await store.workspaces()) if (await store.workspace(name).getObject(id)) return name;
+}

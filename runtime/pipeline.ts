@@ -1,6 +1,6 @@
 // The one path of every call, from any transport: parse, run, catch, wrap.
 import { envelope, type Reply } from "./envelope.ts";
-import { type Host, openToRead } from "./host.ts";
+import { type Host, openToRead, workspaceHolding } from "./host.ts";
 import { once } from "./idempotency.ts";
 import { jsonBytes } from "./json.ts";
 import type { CommonArguments, Mount, MountedTool } from "./mount.ts";
@@ -8,7 +8,7 @@ import { cancelled, invalidArguments, type Outcome, Refusal, type Shortfall } fr
 import { MAX_REPLY_BYTES } from "./paging.ts";
 import type { Context } from "./tool.ts";
 import { parse } from "./validation.ts";
-import { FIRM_WORKSPACE, Workspace, type WorkspaceReader } from "./workspace.ts";
+import { FIRM_WORKSPACE, NotFound, Workspace, type WorkspaceReader } from "./workspace.ts";
 
 export interface Caller {
   signal?: AbortSignal;
@@ -67,8 +67,20 @@ export async function callTool(
   }
 
   return await attempt()
+    .catch(async (error) => {
+      throw error instanceof NotFound && server.locatesIds ? await located(host, error) : error;
+    })
     .catch((error) => error instanceof Refusal ? wrap(error.shortfall) : Promise.reject(error))
     .catch((error) => wrap(reportFault(host, server.name, tool.name, error)));
+}
+
+async function located(host: Host, missing: NotFound): Promise<Refusal> {
+  const home = await workspaceHolding(host, missing.id);
+  if (home === undefined) return missing;
+  return new Refusal(
+    "wrong_workspace",
+    `${missing.id} 属于工作区 ${home}，对象不能跨工作区使用，请核对 workspace_id。`,
+  );
 }
 
 const STORAGE_FAULTS: Record<string, string> = {

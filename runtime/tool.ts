@@ -61,4 +61,6 @@ export interface ServerDeclaration {
   instructions: string;
   tools: readonly Tool[];
   kinds?: readonly Kind[];
+  /** An id that another workspace holds is refused as `wrong_workspace`, with that workspace's name. */
+  locatesIds?: boolean;
 }

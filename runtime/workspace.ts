@@ -13,6 +13,8 @@ export interface Kind<T = unknown> {
   /** What its ids start with: lower-case letters. */
   prefix: string;
   label: string;
+  /** Storing one is writing or confirming part of a deliverable, so who did it is recorded for the sign-off. */
+  authored?: boolean;
   /** Never set: it carries the type. */
   content?: T;
 }
@@ -39,15 +41,20 @@ export interface Stream<T> {
 
 export type Entry<T> = Stamp & { value: T };
 
-interface Head {
+export interface Version {
   id: string;
   note?: string;
 }
 
 const ID_DIGITS = 24;
 
-function heads(line: string): Stream<Head> {
+function heads(line: string): Stream<Version> {
   return { name: `lines/${line}` };
+}
+
+/** Its entries hold nothing but their stamps. */
+function makers(id: string): Stream<null> {
+  return { name: `makers/${id}` };
 }
 
 function decode<T>(text: string, what: string): T {
@@ -85,6 +92,14 @@ function conflict(): Refusal {
   });
 }
 
+export class NotFound extends Refusal {
+  constructor(workspace: string, readonly id: string) {
+    super("not_found", `工作区 ${workspace} 中没有 ${id}，请核对编号和 workspace_id。`, {
+      next: [{ tool: "lvke_list_resources", arguments: {}, reason: "查看本工作区已有的对象" }],
+    });
+  }
+}
+
 /** What a read-only tool is handed. */
 export class WorkspaceReader {
   constructor(readonly id: string, protected readonly store: WorkspaceStore) {}
@@ -100,9 +115,7 @@ export class WorkspaceReader {
   async getAny(id: string): Promise<Stored> {
     const object = await this.find(id);
     if (object) return object;
-    throw new Refusal("not_found", `工作区 ${this.id} 中没有 ${id}，请核对编号和 workspace_id。`, {
-      next: [{ tool: "lvke_list_resources", arguments: {}, reason: "查看本工作区已有的对象" }],
-    });
+    throw new NotFound(this.id, id);
   }
 
   async get<T>(kind: Kind<T>, id: string): Promise<Stored<T>> {
@@ -146,6 +159,16 @@ export class WorkspaceReader {
   async current(line: string): Promise<string | undefined> {
     return (await this.latest(heads(line))).entry?.value.id;
   }
+
+  /** Every version that has been current on a line, oldest first. */
+  versions(line: string): Promise<Entry<Version>[]> {
+    return this.entries(heads(line));
+  }
+
+  /** Each named actor who stored the object. The same work has one id, whoever does it. */
+  async makersOf(id: string): Promise<string[]> {
+    return (await this.entries(makers(id))).map(({ actor }) => actor!);
+  }
 }
 
 export class Workspace extends WorkspaceReader {
@@ -156,8 +179,18 @@ export class Workspace extends WorkspaceReader {
   /** The id is the hash of everything given here, so the same work is stored once. */
   async put<T>(kind: Kind<T>, content: T, lineage: Lineage = {}): Promise<Stored<T>> {
     const { object, bytes } = await encode(kind, content, lineage);
-    await this.store.putObject(kind.name, { id: object.id, ...this.stamp(), parents: object.parents }, bytes);
+    const stamp = this.stamp();
+    // The maker goes first, so that a kill in between cannot let an author sign off their own work.
+    if (kind.authored && stamp.actor !== undefined) await this.recordMaker(object.id, stamp.actor);
+    await this.store.putObject(kind.name, { id: object.id, ...stamp, parents: object.parents }, bytes);
     return object;
+  }
+
+  private async recordMaker(id: string, actor: string): Promise<void> {
+    for (;;) {
+      const known = await this.makersOf(id);
+      if (known.includes(actor) || await this.tryAppend(makers(id), known.length, null)) return;
+    }
   }
 
   async putBlob(bytes: Uint8Array): Promise<string> {
@@ -181,6 +214,16 @@ export class Workspace extends WorkspaceReader {
     if (entry?.value.id === id) return undefined;
     await this.append(heads(line), length, { id, note });
     return entry?.value.id;
+  }
+
+  /** Adds a version after those that `versions` gave. False if another writer got there first. */
+  tryAdvance(line: string, versionCount: number, version: Version): Promise<boolean> {
+    return this.tryAppend(heads(line), versionCount, version);
+  }
+
+  /** Appends an entry that does not depend on the others, so that the loser of a race just appends again. */
+  async add<T>(stream: Stream<T>, value: T): Promise<void> {
+    while (!await this.tryAppend(stream, await this.length(stream), value));
   }
 
   /** Like `makeCurrent`, for a version made from `base`: it is refused if another has replaced that meanwhile. */

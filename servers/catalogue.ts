@@ -9,6 +9,7 @@ export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }
   "lvke-finance-model": () => import("./finance_model/server.ts"),
   "lvke-deep-research": () => import("./deep_research/server.ts"),
   "lvke-finance-tables": () => import("./finance_tables/server.ts"),
+  "lvke-report-generation": () => import("./report_generation/server.ts"),
   "finance-calc": () => import("./finance_calc/server.ts"),
   "excel-bridge": () => import("./excel_bridge/server.ts"),
 };

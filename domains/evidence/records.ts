@@ -42,4 +42,4 @@ export const PROFILES: Kind<Profile> = kind("profiles", "profile", "表格概况
 export const COMPARISONS: Kind<Normalized & { comparison: Comparison }> = kind("comparisons", "cmp", "同口径比较");
 export const BENCHMARKS: Kind<BenchmarkComparison> = kind("benchmark-comparisons", "bench", "对标比较");
 export const TRENDS: Kind<Trends> = kind("financial-trends", "trend", "财务趋势");
-export const PACKS: Kind<Pack> = kind("evidence-packs", "evp", "证据包");
+export const PACKS: Kind<Pack> = { ...kind<Pack>("evidence-packs", "evp", "证据包"), authored: true };

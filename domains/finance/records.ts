@@ -29,9 +29,10 @@ export const SPECS: Kind<SpecRecord> = {
   name: "finance-model/specs",
   prefix: "spec",
   label: "财务测算输入（FinanceSpec）",
+  authored: true,
 };
 /** Its one parent is its spec. */
-export const RUNS: Kind<Run> = { name: "finance-model/runs", prefix: "run", label: "财务测算结果" };
+export const RUNS: Kind<Run> = { name: "finance-model/runs", prefix: "run", label: "财务测算结果", authored: true };
 /** Its one parent is its run. */
 export const ANALYSES: Kind<Analysis> = { name: "finance-model/analyses", prefix: "analysis", label: "不确定性分析" };
 export const PACKAGES: Kind<TablesPackage> = { name: "finance-tables/packages", prefix: "tables", label: "财务报表包" };

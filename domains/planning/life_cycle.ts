@@ -1,4 +1,5 @@
 // The one life cycle of every planning kind: examine, store as a candidate, confirm, supersede.
+import { dateInChina } from "../../runtime/dates.ts";
 import { canonicalJson, fromPointer, type JsonObject, valueAt } from "../../runtime/json.ts";
 import { type EvidencePolicy, invalidArgument, Refusal } from "../../runtime/outcome.ts";
 import type { Stored, Stream, Workspace, WorkspaceReader } from "../../runtime/workspace.ts";
@@ -112,8 +113,7 @@ async function examine(
     track: pack?.content.evidence_track ?? own,
     at,
   });
-  // Documents take effect and lapse by the date in China.
-  const today = new Date(now.getTime() + 8 * 3_600_000).toISOString().slice(0, 10);
+  const today = dateInChina(now);
   const assessment = kind.assess(payload, { parent, today });
   const sources = [...plans, ...packs.map(({ content }) => content)];
   return {

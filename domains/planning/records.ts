@@ -45,7 +45,7 @@ export const CONTEXTS: Kind<ContextRecord> = kind("project-contexts", "pctx", "�
 export const APPLICABILITIES: Kind<Applicability> = kind("input-applicabilities", "iapp", "输入适用性");
 
 function plan(segment: string, prefix: string, label: string, idField: string): Kind<Plan> & { idField: string } {
-  return { ...kind<Plan>(segment, prefix, label), idField };
+  return { ...kind<Plan>(segment, prefix, label), authored: true, idField };
 }
 
 export type PlanName =

@@ -1,4 +1,5 @@
 // Which lines are headings. Chinese reports number them and often give them no heading style.
+import { folded } from "../quantities/characters.ts";
 
 export interface Line {
   text: string;
@@ -43,6 +44,28 @@ function decimalNumber(text: string): number[] | undefined {
   const match = DECIMAL.exec(text);
   const parts = match?.[1].split(/[.．]/).map(Number);
   return match && (parts!.length > 2 || !UNIT.test(text.slice(match[0].length))) ? parts : undefined;
+}
+
+const LEADING_NUMBER = new RegExp(
+  [
+    `^第\\s*(?:${NUMERAL}|\\d+)\\s*(?:篇|部分|章|节)`,
+    `^${NUMERAL}\\s*[、.]`,
+    `^\\((?:${NUMERAL}|\\d+)\\)`,
+    "^\\d{1,2}(?:\\.\\d{1,2})*(?:[.、)](?!\\d)|(?=\\s)|(?<bare>(?=[\\p{sc=Han}“《]))|(?<=\\.\\d+)(?=[A-Za-z]))",
+  ].join("|"),
+  "u",
+);
+
+/** A heading's printed number, and its title. 5G基站 and 1.5万吨生产线 have no number. */
+export function splitHeading(text: string): { number: string; title: string } {
+  const match = LEADING_NUMBER.exec(folded(text));
+  const isMeasure = match?.groups!.bare !== undefined && match[0].split(".").length < 3 &&
+    UNIT.test(text.slice(match[0].length));
+  const number = match && !isMeasure ? text.slice(0, match[0].length) : "";
+  // Short titles are spaced out, as in 概 述.
+  const title = text.slice(number.length).replace(/\s+/g, " ").replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, "")
+    .replace(/^[ 、：:]+|[ ：:]$/g, "");
+  return { number: number.replace(/\s/g, ""), title };
 }
 
 const isNumbered = (text: string): boolean => FORMS.some(({ pattern }) => pattern.test(text)) || !!decimalNumber(text);

@@ -1,25 +1,12 @@
 // Anyone's document as the rules read it.
+import { splitHeading } from "../readers/headings.ts";
 import type { Reading } from "../readers/reading.ts";
 import { type Piece, piecesOf, type TextLine } from "./from_file/pieces.ts";
 import { passagesOf } from "./from_file/passages.ts";
 import type { Manuscript, ManuscriptSection } from "./manuscript.ts";
 
-const NUMERAL = "[一二三四五六七八九十百零〇]+";
-const HEADING_NUMBER = new RegExp(
-  [
-    `^第\\s*(?:${NUMERAL}|[\\d０-９]+)\\s*(?:篇|部分|章|节)`,
-    `^${NUMERAL}\\s*[、．.]`,
-    `^[（(](?:${NUMERAL}|[\\d０-９]+)[）)]`,
-    `^[\\d０-９]{1,2}(?:[.．][\\d０-９]{1,2})*(?![\\d０-９])[.．、]?`,
-  ].join("|"),
-);
-
 function sectionOf({ text, level, locator }: TextLine, id: string): ManuscriptSection {
-  const number = HEADING_NUMBER.exec(text)?.[0] ?? "";
-  // Short titles are spaced out, as in 概 述.
-  const title = text.slice(number.length).replace(/\s+/g, " ").replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, "")
-    .replace(/^[ 、：:]+|[ ：:]$/g, "");
-  const printed = number.replace(/\s/g, "");
+  const { number: printed, title } = splitHeading(text);
   return {
     id,
     level: level!,

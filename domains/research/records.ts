@@ -66,5 +66,8 @@ function kind<T>(segment: string, prefix: string, label: string): Kind<T> {
 export const RESEARCH_TASKS: Kind<ResearchTask> = kind("tasks", "rtask", "研究任务");
 export const REVISIONS: Kind<Revision> = kind("plan-revisions", "rplan", "研究计划版本");
 export const CHECKPOINTS: Kind<Checkpoint> = kind("checkpoints", "rcheck", "研究检查点");
-export const RESEARCH_PACKAGES: Kind<ResearchPackage> = kind("packages", "rpack", "研究包");
+export const RESEARCH_PACKAGES: Kind<ResearchPackage> = {
+  ...kind<ResearchPackage>("packages", "rpack", "研究包"),
+  authored: true,
+};
 export const QUALITY_REVIEWS: Kind<QualityReview> = kind("quality-reviews", "rquality", "研究质量确认");

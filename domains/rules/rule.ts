@@ -12,6 +12,13 @@ export interface Location {
   line?: number;
   /** In an imported file, such as `para:12` or `table:3:2:4`. */
   locator?: string;
+  sheet?: string;
+  /** One cell, or the range of adjacent cells that share the fault. */
+  cell?: string;
+  /** Of a finance table: its title, the label of the row, and the year of the 计算期. */
+  table?: string;
+  row?: string;
+  year?: number;
 }
 
 export interface Fault {
@@ -25,6 +32,9 @@ export interface Fault {
   excerpt?: string;
   expected?: string;
   actual?: string;
+  tolerance?: string;
+  /** How `expected` was reached, with the figures. */
+  working?: string;
   fix: string;
 }
 
@@ -32,21 +42,33 @@ export interface Fault {
 export interface Skip {
   result: "not_applicable" | "not_run";
   reason: string;
+  /** What was found in the part that could be checked. */
+  faults?: Fault[];
 }
 
 export interface Rule<Subject> {
   id: string;
   severity: Severity;
   title: string;
+  /** The document or method that it rests on. */
+  basis?: string;
+  /** It computes the whole model again, so a quick review leaves it out. */
+  deep?: boolean;
   check(subject: Subject): Fault[] | Skip;
 }
 
 export type Issue = Fault & { rule: string; severity: Severity };
 
-export type RuleOutcome = { rule: string } & (Skip | { result: "passed" } | { result: "failed"; count: number });
+export type RuleOutcome =
+  & { rule: string }
+  & (Omit<Skip, "faults"> | { result: "passed" } | { result: "failed"; count: number });
 
 export function notApplicable(reason: string): Skip {
   return { result: "not_applicable", reason };
+}
+
+export function notRun(reason: string, faults?: Fault[]): Skip {
+  return { result: "not_run", reason, faults };
 }
 
 export function blocks({ severity }: { severity: Severity }): boolean {
@@ -61,15 +83,14 @@ export function runRules<Subject>(
   const results = rules.map((rule) => ({ rule, found: rule.check(subject) }));
   const outcomes = results.map(({ rule: { id: rule }, found }): RuleOutcome =>
     !Array.isArray(found)
-      ? { rule, ...found }
+      ? { rule, result: found.result, reason: found.reason }
       : found.length > 0
       ? { rule, result: "failed", count: found.length }
       : { rule, result: "passed" }
   );
   const issues = results.flatMap(({ rule, found }) =>
-    Array.isArray(found)
-      ? found.map((fault) => ({ rule: rule.id, ...fault, severity: fault.severity ?? rule.severity }))
-      : []
+    (Array.isArray(found) ? found : found.faults ?? [])
+      .map((fault) => ({ rule: rule.id, ...fault, severity: fault.severity ?? rule.severity }))
   );
   return { outcomes, issues: issues.sort((a, b) => a.severity.localeCompare(b.severity)) };
 }

@@ -84,10 +84,8 @@ export async function historyOf(workspace: WorkspaceReader, fileId: string): Pro
   return history;
 }
 
-/** Events do not depend on one another, so the loser of a race just appends again. */
-export async function record(workspace: Workspace, fileId: string, event: FileEvent): Promise<void> {
-  const stream = events(fileId);
-  while (!await workspace.tryAppend(stream, await workspace.length(stream), event));
+export function record(workspace: Workspace, fileId: string, event: FileEvent): Promise<void> {
+  return workspace.add(events(fileId), event);
 }
 
 export async function storedBytes(workspace: WorkspaceReader, hash: string): Promise<Uint8Array> {

@@ -25,7 +25,10 @@ export function formatNumber(value: number | null, format: Format, grouped = tru
   if (format === "verdict") return value ? "通过" : "不通过";
   const figure = rounded(value, DECIMALS[format]);
   const digits = format === "percent" ? `${(figure * 100).toFixed(2)}%` : figure.toFixed(DECIMALS[format]);
-  if (!grouped || format === "year") return digits;
+  return grouped && format !== "year" ? inThousands(digits) : digits;
+}
+
+export function inThousands(digits: string): string {
   return digits.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }
 

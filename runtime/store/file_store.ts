@@ -8,7 +8,11 @@ const NAME = /^[a-z0-9_-]+(\/[a-z0-9_-]+)*$/;
 const SHA256 = /^[0-9a-f]{64}$/;
 
 export function fileStore(dataDir: string): Store {
-  return { workspace: (name) => workspaceFolder(join(dataDir, "workspaces", name)) };
+  const root = join(dataDir, "workspaces");
+  return {
+    workspace: (name) => workspaceFolder(join(root, name)),
+    workspaces: promised(() => entriesOf(root).filter(({ isDirectory }) => isDirectory).map(({ name }) => name).sort()),
+  };
 }
 
 function checked(name: string, pattern: RegExp): string {
@@ -21,8 +25,12 @@ function promised<A extends unknown[], T>(work: (...args: A) => T): (...args: A)
   return (...args) => new Promise((resolve) => resolve(work(...args)));
 }
 
+function entriesOf(folder: string): Deno.DirEntry[] {
+  return unlessMissing(() => [...Deno.readDirSync(folder)]) ?? [];
+}
+
 function kindsUnder(folder: string): string[] {
-  return (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).flatMap(({ name, isDirectory }) =>
+  return entriesOf(folder).flatMap(({ name, isDirectory }) =>
     isDirectory ? kindsUnder(join(folder, name)).map((kind) => `${name}/${kind}`) : /^(.*)\.idx$/.exec(name)?.[1] ?? []
   ).sort();
 }

@@ -35,4 +35,6 @@ export interface WorkspaceStore {
 export interface Store {
   /** Touches nothing until the first write. The name has been validated. */
   workspace(name: string): WorkspaceStore;
+  /** The names of those that hold something. */
+  workspaces(): Promise<string[]>;
 }

@@ -1,0 +1,103 @@
+// What reports store.
+import type { WithFiles } from "../../runtime/deliver.ts";
+import type { EvidencePolicy } from "../../runtime/outcome.ts";
+import type { Kind } from "../../runtime/workspace.ts";
+import type { StyleName } from "../docx/numbering.ts";
+import type { Severity } from "../rules/rule.ts";
+import type { OutlineEntry, TemplateVersion } from "./outlines.ts";
+
+export const PROJECT_FIELDS = {
+  name: "项目名称",
+  owner: "建设单位",
+  location: "建设地点",
+  consultancy: "编制单位",
+  date: "编制日期",
+  base_date: "基准日",
+} as const;
+
+/** The two dates are YYYY-MM-DD. */
+export type Project = Partial<Record<keyof typeof PROJECT_FIELDS, string>>;
+
+export const FINANCE_KINDS = ["generic_feasibility", "asset_acquisition"] as const;
+
+export interface FinanceBinding {
+  kind: typeof FINANCE_KINDS[number];
+  run_id: string;
+  package_id?: string;
+}
+
+export interface Gap {
+  code: string;
+  message: string;
+}
+
+/** Its parents are what it binds; an id is the hash of its object. */
+export interface Preparation {
+  /** Absent when the caller gave an outline. */
+  template_version?: TemplateVersion;
+  title: string;
+  outline: OutlineEntry[];
+  project: Project;
+  finance?: FinanceBinding;
+  evidence_pack_ids: string[];
+  research_package_ids: string[];
+  evidence_policy: EvidencePolicy;
+  limitations: string[];
+  gaps: Gap[];
+}
+
+/** A text is these in reading order, each subsection after its parent. */
+export interface Section {
+  section_id: string;
+  title: string;
+  level: number;
+  /** Its own Markdown, without its heading and subsections. */
+  text: string;
+}
+
+/** Its one parent is its preparation, and `previous` is the revision before it. */
+export interface Revision {
+  /** Absent in the first revision, whose own id it is. */
+  report_id?: string;
+  proposal_id?: string;
+  summary: string;
+  sections: Section[];
+}
+
+export interface Change {
+  /** Absent when the whole text is replaced. */
+  section_id?: string;
+  /** Its subsections are replaced too. */
+  deep: boolean;
+  /** Of what it replaces, as that stood in the base revision. */
+  replaces: string;
+  /** What takes its place. */
+  sections: Section[];
+}
+
+/** `previous` is its base revision. */
+export interface Proposal {
+  summary: string;
+  changes: Change[];
+  /** The preparation that the report is to be bound to instead. */
+  report_preparation_id?: string;
+}
+
+export const ARTIFACT_KINDS = ["draft", "formal_candidate"] as const;
+
+/** Its first file is the DOCX. */
+export interface Artifact extends WithFiles {
+  report_revision_id: string;
+  kind: typeof ARTIFACT_KINDS[number];
+  style: StyleName;
+  issue_counts: Record<Severity, number>;
+}
+
+function kind<T>(segment: string, prefix: string, label: string, authored = false): Kind<T> {
+  return { name: `report-generation/${segment}`, prefix, label, authored };
+}
+
+export const PREPARATIONS: Kind<Preparation> = kind("preparations", "rprep", "报告准备", true);
+export const REVISIONS: Kind<Revision> = kind("revisions", "rev", "报告版本", true);
+export const PROPOSALS: Kind<Proposal> = kind("proposals", "prop", "修改提案", true);
+export const ARTIFACTS: Kind<Artifact> = kind("artifacts", "artifact", "报告文件");

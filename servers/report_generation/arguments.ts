@@ -1,0 +1,14 @@
+import * as z from "zod";
+import { label, objectId } from "../../runtime/fields.ts";
+
+export const report_revision_id = objectId("rev");
+export const section_id = label(200).describe("section_id，或唯一的标题");
+export const summary = label(500).describe("改了什么");
+
+/** The exact limit, in bytes of the whole text, is checked later. */
+export const markdown = z.string().max(2_200_000);
+
+/** The domain, with its rules and the Markdown parser, loads at the first call. */
+export function reports(): Promise<typeof import("../../domains/reports/reports.ts")> {
+  return import("../../domains/reports/reports.ts");
+}

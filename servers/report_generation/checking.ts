@@ -1,0 +1,117 @@
+import { subtree } from "../../domains/reports/manuscript.ts";
+import type { Gate } from "../../domains/reports/gates.ts";
+import { PREPARATIONS } from "../../domains/reports/records.ts";
+import { blocks, countBySeverity, type Location } from "../../domains/rules/rule.ts";
+import { cursor } from "../../runtime/fields.ts";
+import type { JsonObject } from "../../runtime/json.ts";
+import { Refusal } from "../../runtime/outcome.ts";
+import { pagedLists } from "../../runtime/paged_lists.ts";
+import { tool } from "../../runtime/tool.ts";
+import type { WorkspaceReader } from "../../runtime/workspace.ts";
+import { report_revision_id, reports, section_id } from "./arguments.ts";
+import { issueReply, progressOf, someIssues, standingOf } from "./standing.ts";
+
+const MOST_ISSUES = 200;
+
+export const validateReport = tool({
+  name: "report_validate",
+  description:
+    "按规则 R01～R16 检查全文或一节：手打的数字对照测算和证据，另查大纲、引用、政策时效和前后一致。有 P0 或 P1 即不通过。",
+  effect: "reads",
+  input: { report_revision_id, section_id: section_id.optional(), cursor },
+  run: async ({ report_revision_id, section_id: name, cursor }, context) => {
+    const { findSection, placeholderSuggestions } = await reports();
+    const { sections, subject, outcomes, about, ...standing } = await standingOf(context, report_revision_id);
+    const scope = name &&
+      subtree(sections, findSection(sections, name, "/section_id")).map(({ section_id }) => section_id);
+    const inScope = ({ location }: { location: Location }): boolean => !scope || scope.includes(location.section_id!);
+    const issues = standing.issues.filter(inScope);
+    const suggestions = placeholderSuggestions(subject).filter(inScope).slice(0, MOST_ISSUES)
+      .map(({ location: { section_id, line }, typed, placeholder }) => ({ section_id, line, typed, placeholder }));
+    const outcome = {
+      ...about,
+      data: {
+        report_revision_id,
+        section_id: scope?.[0],
+        issue_counts: countBySeverity(issues),
+        rules_not_run: outcomes.flatMap((outcome) =>
+          outcome.result === "not_run" ? { rule: outcome.rule, reason: outcome.reason } : []
+        ),
+        ...pagedLists({ issues: issues.slice(0, MOST_ISSUES).map(issueReply), suggestions }, cursor),
+      },
+    };
+    const open = issues.filter(blocks).length;
+    if (open === 0) return outcome;
+    return {
+      ...outcome,
+      status: "blocked",
+      code: "validation_failed",
+      message: `有 ${open} 个 P0 或 P1 问题，见 issues。`,
+    };
+  },
+});
+
+async function onlyHead(workspace: WorkspaceReader): Promise<string> {
+  const { allHeads, reportIdOf } = await reports();
+  const all = await allHeads(workspace);
+  if (all.length === 1) return all[0].id;
+  const heads = await Promise.all(
+    all.slice(-40).map(async (head) => ({
+      report_revision_id: head.id,
+      report_id: reportIdOf(head),
+      project_name: (await workspace.get(PREPARATIONS, head.parents[0])).content.project.name,
+    })),
+  );
+  const message = all.length > 0
+    ? `本工作区有 ${all.length} 份报告，请给出 report_revision_id。`
+    : "本工作区还没有报告。";
+  throw new Refusal("report_revision_required", message, {
+    status: "missing_inputs",
+    data: { missing_inputs: ["report_revision_id"], heads },
+    next: all.length > 0
+      ? []
+      : [{ tool: "report_prepare", arguments: {}, reason: "准备报告", required_inputs: ["finance_binding"] }],
+  });
+}
+
+function gateReply(gates: readonly Gate[]): JsonObject {
+  return {
+    passed: gates.filter(({ open }) => !open).map(({ gate }) => gate),
+    open: gates.flatMap(({ gate, open }) => open ? { gate, message: open } : []),
+  };
+}
+
+export const getReadiness = tool({
+  name: "report_get_readiness",
+  description:
+    "报告进展：完成了几节，复核稿、正式候选稿和发布各差什么，下一步调用什么。工作区只有一份报告时可不给编号。",
+  effect: "reads",
+  input: { report_revision_id: report_revision_id.optional() },
+  run: async (input, context) => {
+    const report_revision_id = input.report_revision_id ?? await onlyHead(context.workspace);
+    const standing = await standingOf(context, report_revision_id);
+    const { issues, gates, headId, about } = standing;
+    const { total, empty } = progressOf(standing);
+    const { P1 } = countBySeverity(issues);
+    const draft = [{
+      gate: "profile",
+      open: context.config.profile === "formal" ? "LVKE_MCP_PROFILE=formal 时不导出复核稿。" : undefined,
+    }];
+    const release = [
+      { gate: "no_p1", open: P1 > 0 ? `有 ${P1} 个 P1 问题，须改正或在审查中豁免。` : undefined },
+    ];
+    const outcome = {
+      ...about,
+      data: {
+        report_revision_id,
+        head_revision_id: headId,
+        sections_done: total - empty.length,
+        sections_total: total,
+        gates: { draft: gateReply(draft), formal_candidate: gateReply(gates), release: gateReply(release) },
+        ...someIssues(issues),
+      },
+    };
+    const open = [...gates, ...release].flatMap(({ open }) => open ?? []);
+    return open.length === 0 ? outcome : { ...outcome, status: "partial", code: "gates_open", message: open.join("") };
+  },
+});

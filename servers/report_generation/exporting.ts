@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { STYLE_NAMES } from "../../domains/docx/numbering.ts";
+import { ARTIFACT_KINDS, ARTIFACTS } from "../../domains/reports/records.ts";
+import { blocks, countBySeverity } from "../../domains/rules/rule.ts";
+import { deliver } from "../../runtime/deliver.ts";
+import { Refusal } from "../../runtime/outcome.ts";
+import { tool } from "../../runtime/tool.ts";
+import { report_revision_id, reports } from "./arguments.ts";
+import { someIssues, standingOf } from "./standing.ts";
+
+export const exportDocx = tool({
+  name: "report_export_docx",
+  description:
+    "导出 Word 报告。draft 总能导出，每页带“内部复核稿”字样；formal_candidate 须无 P0 问题，且测算有正式证据、未过期。",
+  effect: "writes",
+  input: {
+    report_revision_id,
+    kind: z.enum(ARTIFACT_KINDS).default("draft"),
+    style: z.enum(STYLE_NAMES).default("consulting").describe("咨询报告版式，或公文版式"),
+  },
+  run: async ({ report_revision_id, kind, style }, context) => {
+    if (kind === "draft" && context.config.profile === "formal") {
+      throw new Refusal(
+        "draft_export_refused",
+        "LVKE_MCP_PROFILE=formal 时不导出复核稿；report_get_readiness 会说明正式稿还差什么。",
+      );
+    }
+    const { artifactFiles, DRAFT_MARK, gapsOf } = await reports();
+    const standing = await standingOf(context, report_revision_id, style);
+    const { revision, issues, printout, about } = standing;
+    const open_gates = standing.gates.flatMap(({ gate, open }) => open ? { gate, message: open } : []);
+    if (kind === "formal_candidate" && open_gates.length > 0) {
+      const message = `不能导出正式候选稿，未写出任何文件：${open_gates.map(({ message }) => message).join("")}`;
+      throw new Refusal("formal_export_blocked", message, { ...about, data: { open_gates, ...someIssues(issues) } });
+    }
+
+    await context.checkpoint(1, 3);
+    const made = await artifactFiles(revision, standing, kind, style);
+    await context.checkpoint(2, 3);
+    const pictures = printout.uses.filter(({ placeholder, origin }) => placeholder.kind === "image" && origin);
+    const { object, files } = await deliver(context, ARTIFACTS, {
+      parents: [revision.id, ...pictures.map(({ origin }) => origin!)],
+      files: made,
+      details: { report_revision_id, kind, style, issue_counts: countBySeverity(issues) },
+    });
+    const outcome = {
+      ...about,
+      data: {
+        artifact_id: object.id,
+        report_revision_id,
+        kind,
+        style,
+        mark: kind === "draft" ? DRAFT_MARK : undefined,
+        files,
+        ...someIssues(issues),
+      },
+      objects: [object],
+      next: about.next.filter(({ tool, arguments: given }) => tool !== "report_export_docx" || given.kind !== kind),
+    };
+    const open = kind === "draft" ? issues.length + gapsOf(standing).length : issues.filter(blocks).length;
+    if (open === 0) return outcome;
+    return {
+      ...outcome,
+      status: "partial",
+      code: "issues_open",
+      message: `已导出，但还有 ${open} 个问题或缺口未解决。`,
+    };
+  },
+});

@@ -1,0 +1,110 @@
+import * as z from "zod";
+import { stateOf, subtree } from "../../domains/reports/manuscript.ts";
+import { REVISIONS } from "../../domains/reports/records.ts";
+import { PLACEHOLDER_KINDS } from "../../domains/reports/text/placeholders.ts";
+import { compact } from "../../domains/quantities/characters.ts";
+import { excerpt } from "../../runtime/excerpt.ts";
+import { cursor, label } from "../../runtime/fields.ts";
+import { pagedLists } from "../../runtime/paged_lists.ts";
+import { page } from "../../runtime/paging.ts";
+import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
+import { tool } from "../../runtime/tool.ts";
+import { report_revision_id, reports, section_id } from "./arguments.ts";
+import { standingOf } from "./standing.ts";
+
+export const listSections = tool({
+  name: "report_list_sections",
+  description: "列出各节的编号、字数、状态和问题数，以及最新版本和尚未应用的提案。",
+  effect: "reads",
+  input: { report_revision_id, cursor },
+  run: async ({ report_revision_id, cursor }, context) => {
+    const { openProposals, reportIdOf } = await reports();
+    const { revision, headId, issues, printout: { manuscript }, about } = await standingOf(context, report_revision_id);
+    const bySection = Map.groupBy(issues, ({ location }) => location.section_id);
+    const sections = manuscript.sections.map(({ id, number, title, level }, index) => ({
+      section_id: id,
+      number,
+      title,
+      level,
+      characters: revision.content.sections[index].text.length,
+      state: stateOf(manuscript.sections, index),
+      issue_count: bySection.get(id)?.length ?? 0,
+    }));
+    const open_proposals = (await openProposals(context.workspace, revision)).map(({ id, content }) => ({
+      proposal_id: id,
+      summary: content.summary.slice(0, 100),
+      section_ids: content.changes.flatMap(({ section_id }) => section_id ?? []).slice(0, 10),
+    }));
+    const ids = { report_revision_id, report_id: reportIdOf(revision), head_revision_id: headId };
+    return { ...about, data: { ...ids, ...pagedLists({ open_proposals, sections }, cursor) } };
+  },
+});
+
+export const getSection = tool({
+  name: "report_get_section",
+  description: "读一节及其小节的 Markdown 原文；resolved 为 true 时给出占位符换成数值后的文字。",
+  effect: "reads",
+  input: { report_revision_id, section_id, resolved: z.boolean().default(false), cursor },
+  run: async ({ report_revision_id, section_id: name, resolved, cursor }, { workspace }) => {
+    const { compose, findSection, hashOf, joined, openBindings, printedMarkdown } = await reports();
+    const revision = await workspace.get(REVISIONS, report_revision_id);
+    const { sections } = revision.content;
+    const index = findSection(sections, name, "/section_id");
+    const whole = subtree(sections, index);
+    const [{ section_id, title, text }, ...subsections] = whole;
+    const shown = resolved
+      ? printedMarkdown(await compose(workspace, sections, await openBindings(workspace, revision.parents[0])), index)
+      : [text, joined(subsections)].filter(Boolean).join("\n\n");
+    return {
+      data: {
+        report_revision_id,
+        section_id,
+        title,
+        hash: await hashOf(whole),
+        resolved,
+        ...excerpt(shown, "", cursor),
+      },
+      objects: [revision],
+      warnings: staleWarnings(await staleBecause(workspace, revision)),
+      next: [{
+        tool: "report_propose_section",
+        arguments: { report_revision_id, section_id },
+        reason: "修改这一节",
+        required_inputs: ["summary", "proposed_content"],
+      }],
+    };
+  },
+});
+
+export const listPlaceholders = tool({
+  name: "report_list_placeholders",
+  description:
+    "列出可直接粘贴的占位符及其当前值，主要指标在前。数字类可加 unit=亿元、dp=1、bare（不带单位）；逐年的数用 year=3 或 agg=sum|avg|min|max。",
+  effect: "reads",
+  input: {
+    report_revision_id,
+    kind: z.enum(PLACEHOLDER_KINDS).optional(),
+    query: label().optional().describe("名称或键中的词，空格分开"),
+    cursor,
+    limit: z.int().min(1).max(200).default(50),
+  },
+  run: async ({ report_revision_id, kind, query = "", cursor, limit }, { workspace }) => {
+    const { compose, offersOf, openBindings } = await reports();
+    const revision = await workspace.get(REVISIONS, report_revision_id);
+    const bindings = await openBindings(workspace, revision.parents[0]);
+    const offers = offersOf(bindings, await compose(workspace, revision.content.sections, bindings));
+    const words = query.split(/\s+/).map(compact);
+    const found = offers.filter((offer) =>
+      (!kind || offer.kind === kind) && words.every((word) => compact(offer.label + offer.placeholder).includes(word))
+    );
+    const { items, next_cursor } = page(found.map(({ kind: _, ...offer }) => offer), cursor, { limit });
+    const counts = Object.fromEntries(
+      [...Map.groupBy(found, (offer) => offer.kind)].map(([kind, { length }]) => [kind, length]),
+    );
+    return {
+      status: found.length > 0 ? "ok" : "empty",
+      data: { report_revision_id, counts, placeholders: items, next_cursor },
+      objects: [revision],
+    };
+  },
+});

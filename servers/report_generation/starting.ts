@@ -1,0 +1,118 @@
+import * as z from "zod";
+import { TEMPLATE_VERSIONS } from "../../domains/reports/outlines.ts";
+import { FINANCE_KINDS, type Gap } from "../../domains/reports/records.ts";
+import { cursor, isoDate, label, objectId } from "../../runtime/fields.ts";
+import type { Outcome } from "../../runtime/outcome.ts";
+import { pagedLists } from "../../runtime/paged_lists.ts";
+import { page } from "../../runtime/paging.ts";
+import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
+import { tool } from "../../runtime/tool.ts";
+import { markdown, reports } from "./arguments.ts";
+import { progressOf, standingOf } from "./standing.ts";
+
+function ids(prefix: string): z.ZodType<string[]> {
+  return z.array(objectId(prefix)).max(100).default([]).transform((given) => [...new Set(given)].sort());
+}
+
+const outlineItem = z.preprocess(
+  (item) => typeof item === "string" ? { title: item } : item,
+  z.strictObject({
+    title: label(),
+    section_id: z.string().regex(/^[\w.-]{1,60}$/, "只能含字母、数字和 _ . -").optional(),
+    parent_section_id: label().optional(),
+  }),
+);
+
+function withGaps(outcome: Outcome, gaps: readonly Gap[]): Outcome {
+  if (gaps.length === 0) return outcome;
+  const message = `可以起草和导出复核稿，但还有缺口：${gaps.slice(0, 5).map(({ message }) => message).join("")}`;
+  return { ...outcome, status: "partial", code: "gaps_open", message };
+}
+
+export const prepareReport = tool({
+  name: "report_prepare",
+  description:
+    "固定报告所依据的测算、报表包、证据包、研究包和大纲。缺上游也能起草。换了测算后再调用一次，用 report_propose 改绑。",
+  effect: "writes",
+  input: {
+    evidence_pack_ids: ids("evp"),
+    research_package_ids: ids("rpack"),
+    finance_binding: z.strictObject({
+      run_id: objectId(),
+      package_id: objectId().optional().describe("tables_render 给出的报表包"),
+      kind: z.enum(FINANCE_KINDS).optional(),
+    }).optional(),
+    template_version: z.enum(TEMPLATE_VERSIONS).optional().describe("政府投资、企业投资（默认）或资产收购"),
+    outline: z.array(outlineItem).min(1).max(200).optional().describe("自定大纲，代替模板；每项也可只写标题"),
+    project_metadata: z.strictObject({
+      name: label().optional(),
+      owner: label().optional().describe("建设单位"),
+      location: label().optional(),
+      consultancy: label().optional().describe("编制单位"),
+      date: isoDate.optional().describe("封面年月"),
+      base_date: isoDate.optional(),
+    }).default({}),
+    cursor,
+  },
+  run: async ({ finance_binding, project_metadata: project, cursor, ...request }, { workspace }) => {
+    const finance = finance_binding && { run_id: finance_binding.run_id, package_id: finance_binding.package_id };
+    const { preparation, warnings } = await (await reports())
+      .prepare(workspace, { ...request, finance, kind: finance_binding?.kind, project });
+    const { template_version, outline, evidence_policy, gaps } = preparation.content;
+    const report_preparation_id = preparation.id;
+    const sections = outline.map(({ section_id, title, level }) => ({ section_id, title, level }));
+    const render = finance && !finance.package_id
+      ? [{
+        tool: "tables_render",
+        arguments: { run_id: finance.run_id },
+        reason: "生成报表包，再带上 package_id 重新准备",
+      }]
+      : [];
+    return withGaps({
+      data: { report_preparation_id, template_version, evidence_policy, ...pagedLists({ gaps, sections }, cursor) },
+      objects: [preparation],
+      evidence: evidence_policy,
+      warnings: [...warnings, ...staleWarnings(await staleBecause(workspace, preparation))],
+      next: [...render, { tool: "report_start", arguments: { report_preparation_id }, reason: "起稿" }],
+    }, gaps);
+  },
+});
+
+export const startReport = tool({
+  name: "report_start",
+  description: "建立第一个版本：大纲的各级标题和已排好的财务图表；或把现成的 Markdown 按标题分入各节。",
+  effect: "writes",
+  input: {
+    report_preparation_id: objectId("rprep"),
+    chapters: z.array(z.int().min(1)).min(1).max(200).optional().describe("只写这几章"),
+    document_snapshot: z.strictObject({ content: markdown }).optional(),
+  },
+  run: async ({ report_preparation_id, chapters, document_snapshot }, context) => {
+    const { firstText, gapsOf, openBindings, startReport } = await reports();
+    const { workspace } = context;
+    const bindings = await openBindings(workspace, report_preparation_id);
+    const { sections, unmatched } = firstText(bindings, chapters, document_snapshot?.content ?? "");
+    const { id } = await startReport(workspace, report_preparation_id, sections);
+    const standing = await standingOf(context, id);
+    const { total, empty } = progressOf(standing);
+    const gaps = gapsOf(standing);
+    const offers = {
+      tool: "report_list_placeholders",
+      arguments: { report_revision_id: id },
+      reason: "查看可用的占位符",
+    };
+    return withGaps({
+      ...standing.about,
+      data: {
+        report_revision_id: id,
+        report_id: id,
+        head_revision_id: standing.headId,
+        sections_done: total - empty.length,
+        sections_total: total,
+        unmatched_headings: page(unmatched, undefined, { bytes: 6_000 }).items,
+        gaps: page(gaps, undefined, { bytes: 4_000 }).items,
+      },
+      next: [...standing.about.next, offers],
+    }, gaps);
+  },
+});
