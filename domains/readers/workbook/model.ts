@@ -16,6 +16,8 @@ export interface Cell extends Position {
   formula?: string;
   /** It lies under a merged area: no reader sees it, though a formula still can. */
   covered?: boolean;
+  /** The file stores no result, and this is the one that a review calculated. */
+  recalculated?: boolean;
 }
 
 export interface Sheet {
