@@ -58,6 +58,7 @@ export const RULE = 0.5;
 export const FIGURE_SPACE = 6;
 const DEEPEST_ITEM = 5;
 const CHART: Size = { width: 430, height: 270 };
+const PIE: Size = { width: 380, height: 210 };
 export const POINTS_IN_PIXEL = 0.75;
 /** Of a page, for the headings, caption and notes of a table or figure. */
 const SURROUNDINGS = 160;
@@ -132,7 +133,7 @@ function gridPieces(grid: Grid, { style, orientation, fitting, annotated, follow
 }
 
 function naturalSize(figure: ChartFigure | Picture): Size {
-  if (figure.type === "chart") return CHART;
+  if (figure.type === "chart") return figure.chart.type === "pie" ? PIE : CHART;
   const pixels = pictureSize(figure.bytes, figure.format);
   if (!pixels) throw new Error(`The picture of ${captionText(figure.caption)} is damaged`);
   return { width: pixels.width * POINTS_IN_PIXEL, height: pixels.height * POINTS_IN_PIXEL };

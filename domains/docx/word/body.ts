@@ -9,6 +9,7 @@ import type { Lists } from "./lists.ts";
 import { runsOf, writable } from "./runs.ts";
 import { LISTED_CAPTION } from "./styles.ts";
 import { tableOf } from "./table.ts";
+import { Xml } from "./xml.ts";
 
 export interface Writing {
   style: Style;
@@ -19,7 +20,7 @@ export interface Writing {
 
 function paragraphOf(piece: TextPiece, { lists, bookmarks }: Writing): Paragraph {
   const { style, content, keepNext, startsPage, item, listedAt, before, inset } = piece;
-  const [id, children] = [bookmarks.get(piece), runsOf(content)];
+  const [id, children] = [bookmarks.get(piece), [new Xml(runsOf(content))]];
   return new Paragraph({
     style: style === "Caption" && listedAt ? LISTED_CAPTION.id : style,
     keepNext: keepNext || undefined,

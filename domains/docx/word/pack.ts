@@ -3,11 +3,12 @@ import { type File, Packer } from "docx";
 import { type Zippable, zipSync } from "fflate";
 import { fixZipDates } from "../../xlsx/zip_dates.ts";
 import { withLabelsBelow } from "./chart.ts";
+import { unwrapped } from "./xml.ts";
 
 type Parts = Map<string, string | Uint8Array>;
 
-/** The tags that hold a random id: relationships to links, charts and workbooks, and the shape of the mark. */
-const TAGS_WITH_IDS = /<(?:Relationship|w:hyperlink|c:chart|c:externalData|v:shape) [^>]*>/g;
+/** The tags that hold a random id: relationships to charts and workbooks, and the shape of the mark. */
+const TAGS_WITH_IDS = /<(?:Relationship|c:chart|c:externalData|v:shape) [^>]*>/g;
 const RANDOM_ID = /( (?:r:id|Id)="rId| id="PowerPlusWaterMarkObject)([\w-]{21})"/g;
 const DATES = /<dcterms:(created|modified)\b.*?<\/dcterms:\1>/g;
 /** The theme's fonts for some forty other scripts. */
@@ -18,7 +19,7 @@ const FIRST_ID = 100_000;
 function corrected(path: string, xml: string): string {
   if (path === "docProps/core.xml") return xml.replace(DATES, "");
   if (path.startsWith("word/theme/")) return xml.replace(OTHER_SCRIPTS, "");
-  return path.startsWith("word/charts/chart") ? withLabelsBelow(xml) : xml;
+  return path.startsWith("word/charts/chart") ? withLabelsBelow(xml) : unwrapped(xml);
 }
 
 export function pack(file: File, fontTable: string): Uint8Array {

@@ -1,10 +1,11 @@
 // The paper of a section, and what stands in its margins.
-import { Footer, Header, type ISectionOptions, PageNumber, Paragraph, TextRun } from "docx";
+import { Footer, Header, type ISectionOptions, Paragraph } from "docx";
 import { TextWatermark } from "docx/watermarks";
 import { type Document, plain } from "../document.ts";
 import { extentOf } from "../measure.ts";
 import { A4, CENTIMETRE, type Orientation, type Style, twips } from "../style.ts";
-import { runsOf, writable } from "./runs.ts";
+import { field, runsOf, writable } from "./runs.ts";
+import { Xml } from "./xml.ts";
 
 export type Matter = "cover" | "front" | "body";
 
@@ -22,7 +23,7 @@ function markOf(mark: string, { paragraphs }: Style): Paragraph {
     width: height * characters,
     height,
   });
-  return new Paragraph({ style: "Mark", children: [across, ...runsOf(plain(mark))] });
+  return new Paragraph({ style: "Mark", children: [across, new Xml(runsOf(plain(mark)))] });
 }
 
 function marginalsOf(
@@ -33,9 +34,9 @@ function marginalsOf(
   // Without a mark its line stays empty, so that the rule is where it is in a draft.
   const marked = mark ? markOf(mark, style) : new Paragraph({ style: "Mark" });
   if (matter === "cover") return mark ? { headers: { default: new Header({ children: [marked] }) } } : {};
-  const running = new Paragraph({ style: "Header", children: runsOf(plain(`${subject} ${title}`)) });
+  const running = new Paragraph({ style: "Header", children: [new Xml(runsOf(plain(`${subject} ${title}`)))] });
   const [before, after] = style.aroundPageNumber.map((text) => runsOf(plain(text)));
-  const number = [...before, new TextRun({ children: [PageNumber.CURRENT] }), ...after];
+  const number = [new Xml(before + field("PAGE", runsOf(plain("1"))) + after)];
   return {
     headers: { default: new Header({ children: [marked, running] }) },
     footers: { default: new Footer({ children: [new Paragraph({ style: "Footer", children: number })] }) },

@@ -1,20 +1,6 @@
-// Text as Word's runs.
-import { BuilderElement, ExternalHyperlink, type ParagraphChild, TextRun, type XmlComponent } from "docx";
+// Text as the XML of Word's runs.
+import { markup } from "../../tables/markup.ts";
 import { type Inline, linkOf } from "../document.ts";
-
-/** For the few elements that the library has no class for. Names are given without their `w:`. */
-export function element(
-  name: string,
-  attributes: Record<string, string | number> = {},
-  ...children: XmlComponent[]
-): XmlComponent {
-  const entries = Object.entries(attributes).map(([key, value]) => [key, { key: `w:${key}`, value }]);
-  return new BuilderElement({
-    name: `w:${name}`,
-    attributes: entries.length > 0 ? Object.fromEntries(entries) : undefined,
-    children,
-  });
-}
 
 /** XML cannot hold these at all. They are marked, not dropped, which could join two figures into one. */
 const UNWRITABLE = /[\p{Cs}\uFFFE\uFFFF]|[^\P{Cc}\t\n\r]/gu;
@@ -25,33 +11,42 @@ export function writable(text: string): string {
 
 /** Both fonts have these, and Word takes the Latin one unless the run says otherwise. */
 const SHARED_MARKS = /[·×÷\u2010-\u27bf]/;
-/** The library would take `{list1-0}` for one of its own placeholders, unless a run ends within it. */
-const BREAKS = /(?=\n)|(?<=\{)(?=[\w.-]{1,80}\})/;
+/** The library would take `{list1-0}` for one of its own placeholders. */
+const LIKE_A_PLACEHOLDER = /\{(?=[\w.-]{1,80}\})/g;
+const TEXT = '<w:t xml:space="preserve">';
 
-export function runsOf(content: readonly Inline[], allBold = false): ParagraphChild[] {
-  return content.flatMap((inline): ParagraphChild[] => {
-    if (inline.text === "") return [];
-    const link = linkOf(inline);
-    const runs = writable(inline.text).split(BREAKS).map((text) =>
-      new TextRun({
-        text: text.replace("\n", ""),
-        break: text.startsWith("\n") ? 1 : undefined,
-        style: link && "Hyperlink",
-        font: SHARED_MARKS.test(text) ? { hint: "eastAsia" } : undefined,
-        bold: inline.bold || allBold || undefined,
-        italics: inline.italic || undefined,
-        superScript: inline.superscript,
-        highlight: inline.highlight ? "yellow" : undefined,
-        highlightComplexScript: false,
-      })
-    );
-    return link ? [new ExternalHyperlink({ link, children: runs })] : runs;
-  });
+function escaped(text: string): string {
+  return markup`${writable(text)}`.source.replace(LIKE_A_PLACEHOLDER, "&#123;");
 }
 
-/** The runs that open a field and the one that closes it. Its present result goes between them. */
-export function field(instruction: string): [opening: TextRun[], closing: TextRun] {
-  const mark = (fldCharType: string): TextRun => new TextRun({ children: [element("fldChar", { fldCharType })] });
-  const code = new TextRun({ children: [element("instrText").addChildElement(instruction)] });
-  return [[mark("begin"), code, mark("separate")], mark("end")];
+/** `result` is the runs that show until the field is updated. */
+export function field(instruction: string, result: string): string {
+  return openField(instruction) + result + CLOSE_FIELD;
+}
+
+const fieldMark = (type: string): string => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
+
+export function openField(instruction: string): string {
+  return `${fieldMark("begin")}<w:r><w:instrText>${escaped(instruction)}</w:instrText></w:r>${fieldMark("separate")}`;
+}
+
+export const CLOSE_FIELD = fieldMark("end");
+
+function runOf(inline: Inline, allBold: boolean): string {
+  const { text, bold, italic, highlight, superscript } = inline;
+  if (text === "") return "";
+  const link = linkOf(inline);
+  const properties = (link ? '<w:rStyle w:val="Hyperlink"/>' : "") +
+    (SHARED_MARKS.test(text) ? '<w:rFonts w:hint="eastAsia"/>' : "") +
+    (bold || allBold ? "<w:b/>" : "") +
+    (italic ? "<w:i/>" : "") +
+    (highlight ? '<w:highlight w:val="yellow"/>' : "") +
+    (superscript ? '<w:vertAlign w:val="superscript"/>' : "");
+  const lines = escaped(text).replaceAll("\n", `</w:t><w:br/>${TEXT}`);
+  const run = `<w:r>${properties && `<w:rPr>${properties}</w:rPr>`}${TEXT}${lines}</w:t></w:r>`;
+  return link ? field(`HYPERLINK "${link}"`, run) : run;
+}
+
+export function runsOf(content: readonly Inline[], allBold = false): string {
+  return content.map((inline) => runOf(inline, allBold)).join("");
 }

@@ -5,14 +5,13 @@ import {
   type IParagraphStyleOptions,
   type IStylesOptions,
   type IThemeOptions,
-  type XmlComponent,
 } from "docx";
 import { markup } from "../../tables/markup.ts";
 import { type CellStyle, PADDING } from "../columns.ts";
 import type { GridColumn } from "../document.ts";
 import { FIGURE_SPACE, GAP, RULE } from "../pieces.ts";
 import { type ParagraphStyle, type Style, textArea, twips, type Typography } from "../style.ts";
-import { element } from "./runs.ts";
+import { Xml } from "./xml.ts";
 
 /** The caption of a table that the contents list. They find it by this name when they are updated. */
 export const LISTED_CAPTION = { id: "ListedCaption", name: "附表题" };
@@ -95,16 +94,15 @@ function paragraphStyle(id: ParagraphStyle, typography: Typography, style: Style
   };
 }
 
-function tableStyle(cell: CellStyle): XmlComponent {
+/** The library has no table styles. */
+function tableStyle(cell: CellStyle): Xml {
   const borders = ["top", "left", "bottom", "right", "insideH", "insideV"]
-    .map((side) => element(side, { val: "single", sz: RULE * 8, space: 0, color: "000000" }));
-  const margins = ["left", "right"].map((side) => element(side, { w: twips(PADDING[cell]), type: "dxa" }));
-  return element(
-    "style",
-    { type: "table", customStyle: 1, styleId: tableStyleId(cell) },
-    element("name", { val: `${NAMES[cell]}网格` }),
-    element("tblPr", {}, element("tblBorders", {}, ...borders), element("tblCellMar", {}, ...margins)),
-  );
+    .map((side) => markup`<w:${side} w:val="single" w:sz="${RULE * 8}" w:space="0" w:color="000000"/>`);
+  const margins = ["left", "right"].map((side) => markup`<w:${side} w:w="${twips(PADDING[cell])}" w:type="dxa"/>`);
+  const style = markup`<w:style w:type="table" w:customStyle="1" w:styleId="${tableStyleId(cell)}">
+    <w:name w:val="${NAMES[cell]}网格"/>
+    <w:tblPr><w:tblBorders>${borders}</w:tblBorders><w:tblCellMar>${margins}</w:tblCellMar></w:tblPr></w:style>`;
+  return new Xml(style.source);
 }
 
 export function stylesOf(style: Style): IStylesOptions {
