@@ -4,7 +4,8 @@ import { folded } from "../../quantities/characters.ts";
 import type { Fault } from "../../rules/rule.ts";
 import type { Manuscript, ManuscriptSection, ManuscriptTable, Passage } from "../manuscript.ts";
 import { oncePerSection } from "./lines.ts";
-import { danglingReferences, numberingGaps } from "./numbering.ts";
+import { numberingGaps } from "./numbering.ts";
+import { danglingReferences } from "./references.ts";
 import type { ReportRule } from "./subject.ts";
 
 const BARE_NUMBER = /^-?[\d,]+(?:\.\d+)?$/;
@@ -42,7 +43,8 @@ function tableFaults({ sections, origin }: Manuscript): Fault[] {
       const above = section.passages[index - 1];
       const excerpt = rows[0].map(({ text }) => text).join(" | ").slice(0, 120).toWellFormed();
       const faults: Fault[] = [];
-      if (!caption && (isOurs || !isTitledBy(above, section))) {
+      const runsOn = above?.type === "prose" && above.text.startsWith("续表");
+      if (!caption && !runsOn && (isOurs || !isTitledBy(above, section))) {
         const fix = isOurs ? '在表格前一行写 {{caption:标签 title="表名"}}。' : "在表格上方加上编号和表名。";
         faults.push({ location, excerpt, topic: "表名", message: "表格没有表名。", fix });
       }

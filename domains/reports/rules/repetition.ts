@@ -7,7 +7,7 @@ import type { ReportRule } from "./subject.ts";
 
 const SHORTEST_PARAGRAPH = 20;
 /** Notes under tables and entries of a list of documents recur by right. */
-const RECURRING = /^(?:(?:资料|数据)?来源|备?注\d?|说明|单位|式中):|^[\d().、]*《[^。]*。?$/;
+const RECURRING = /^(?:(?:资料|数据)?来源|备?注\d?|说明|单位|式中)[:：]|^[\d()（）.、]*《[^。]*。?$/;
 
 function repeatedParagraphs(manuscript: Manuscript): Fault[] {
   const seen = new Map<string, Line>();
@@ -17,7 +17,7 @@ function repeatedParagraphs(manuscript: Manuscript): Fault[] {
     if (table || section.level === 0 || isOurs || text.length < SHORTEST_PARAGRAPH) return [];
     // A running head has no punctuation.
     if (!/[，。；,;]/.test(text)) return [];
-    const key = compact(text);
+    const key = text.replace(/[\s\u200B]+/g, "");
     if (key.length < SHORTEST_PARAGRAPH || RECURRING.test(key)) return [];
     const first = seen.get(key);
     if (!first) seen.set(key, line);
@@ -41,7 +41,7 @@ interface Party {
 }
 
 function party(role: string, labels: string, ending: string): Party {
-  const name = String.raw`([^\s，。；：:、,;]{4,60}(?:${ending}))`;
+  const name = String.raw`([^\s，。；：:、,;的]{4,60}(?:${ending}))`;
   return {
     role,
     label: new RegExp(`^(?:${labels})$`),
@@ -53,6 +53,8 @@ function party(role: string, labels: string, ending: string): Party {
 
 const PROJECT = party("项目", "项目名称", "项目|工程");
 const OWNER = party("建设单位", "(?<![原级他])(?:建设单位|项目单位|项目业主|业主单位|项目法人)(?:名称)?", "公司");
+/** 国有独资公司 says what it is, not what it is called. */
+const DESCRIPTION = /^(?:[本该]|一[家个]|国有|民营|私营|其他|有限|股份)|独资|全资|子公司/;
 const ABOUT_OTHERS = /案例|类似|同类|业绩|对标|竞争|子项/;
 
 /** An abbreviation keeps some of a name's characters, in order. */
@@ -67,7 +69,7 @@ function otherNames(manuscript: Manuscript, { role, label, statement }: Party, g
     const match = statement.exec(line.text) ??
       (passages[0] === line.words[0] && label.test(title) ? statement.exec(`${title}：${line.text}`) : null);
     const isOurs = match && !ABOUT_OTHERS.test(`${title}${line.table?.caption?.title ?? ""}`) &&
-      !/^[本该]/.test(match[1]);
+      !DESCRIPTION.test(match[1]) && (line.words.length <= 2 || /公司$/.test(match[1]));
     return isOurs ? [{ line, match, name: match[1] }] : [];
   });
   const expected = given ?? stated[0]?.name;

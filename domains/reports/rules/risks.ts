@@ -20,7 +20,7 @@ const ACTS = new RegExp(
   `${MEASURES.source}|预防|通过|建立|加强|强化|制定|签订|落实|采[用取]|投保|预留|锁定|跟踪|选用|设置|实行|确保|严格|优化`,
 );
 /** 政策、市场、技术、财务等风险: a list names risks and treats none. */
-const LIST = /(?:[\u4e00-\u9fff]{2,6}[、和及与]){3,}[\u4e00-\u9fff]{2,4}?等?(?:[各多]?方面的?)?风险/g;
+const LIST = /(?:[\u4e00-\u9fff]{2,6}[、和及与]){3,12}[\u4e00-\u9fff]{2,4}?等?(?:[各多]?方面的?)?风险/g;
 const LABEL = /^[^。\t]{0,20}?风险/;
 const NO_MEASURE = /^[\s\-—–/]*$|^暂?无$/;
 
