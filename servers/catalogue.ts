@@ -12,6 +12,7 @@ export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }
   "lvke-report-generation": () => import("./report_generation/server.ts"),
   "finance-calc": () => import("./finance_calc/server.ts"),
   "excel-bridge": () => import("./excel_bridge/server.ts"),
+  "lvke-templates": () => import("./templates/server.ts"),
 };
 
 /** The `lvke-` prefix may be left off. */

@@ -6,8 +6,13 @@ export function headings({ subject, columns }: Table): string[] {
   return ["序号", subject, ...columns.map(({ label }) => label)];
 }
 
-function plainMarkdown(text: string): string {
-  return text.replaceAll(/[\\|*_`<>[\]]/g, "\\$&").replaceAll(/\s+/g, " ");
+/** On one line, and with nothing that Markdown or a report's placeholders would read. */
+export function plainMarkdown(text: string): string {
+  return text.toWellFormed().replaceAll(/[\s\p{Cc}\uFFFE\uFFFF]+/gu, " ").replaceAll(
+    /｛{2,}/g,
+    (wide) => "{".repeat(wide.length),
+  )
+    .replaceAll(/[\\|*_`<>[\]{~]|&(?=#?\w+;)/g, "\\$&");
 }
 
 export function markdownRow({ no, label, cells }: TableRow): string {
