@@ -1,0 +1,219 @@
+// The figures of a paragraph, sentence by sentence, each with the metric that its clause names.
+import { folded, INVISIBLE } from "../../../quantities/characters.ts";
+import { findQuantities, type Quantity } from "../../../quantities/quantities.ts";
+import type { Span } from "../../../quantities/sentences.ts";
+import { wholeSentences } from "../../../research/audit/scope.ts";
+import type { Words } from "../../manuscript.ts";
+import { afterClause, type Context, scenarioOf } from "./context.ts";
+import { type Naming, onlyQualifiers, type Vocabulary } from "./naming.ts";
+import { type Qualifiers, qualifiersIn } from "./qualifiers.ts";
+import { name, type Stated, statedOf } from "./stated.ts";
+
+export interface Reader {
+  vocabulary: Vocabulary;
+  /** Earlier years are history. */
+  firstYear: number;
+}
+
+export interface InProse extends Stated {
+  /** From the figure before it in the sentence, at the same depth of brackets, without spaces. */
+  since: string;
+  /** It stands in brackets. */
+  aside: boolean;
+}
+
+export interface Sentence extends Span {
+  words: Words;
+  /** Folded, and with spaces for its citation marks. */
+  text: string;
+  figures: InProse[];
+}
+
+/** [3], [³], [1,2] and 【4】, but not the year of a 文号. */
+export const CITATION = /[[【][\d⁰¹²³⁴-⁹]{1,3}(?:[-⁻–,，、][\d⁰¹²³⁴-⁹]{1,3}){0,20}[\]】]/g;
+
+const REACH = 100;
+const tight = (text: string): string => text.replace(/\s+/g, "");
+
+export function plainOf({ text }: Words): string {
+  return folded(text).replace(CITATION, (mark) => " ".repeat(mark.length));
+}
+
+/** Commas in brackets or between digits do not end a clause. */
+function clausesOf(text: string): Span[] {
+  const clauses: Span[] = [];
+  let start = 0;
+  for (const { 0: found, index } of text.matchAll(/\([^()]{0,80}\)|[，;]|,(?!\d{3})|(?<!\d),|$/g)) {
+    if (found.length > 1) continue;
+    clauses.push({ start, end: index });
+    start = index + 1;
+  }
+  return clauses;
+}
+
+/** What may follow a name that comes after its number, as in 8%的目标收益率及…. */
+const AFTER_NAME = /^(?:$|[^\p{L}]|[及和与或内时下为是将已进计测折作要标具可均])/u;
+const NOT_ACTUAL = /^(?:时|即可|才|方可|的情况下|用于|来自)/;
+const ENTITY = /(?:公司|集团|企业|厂|[^本该]项目|园区?|[省市县区镇]|基地|单位|股东)[^、]{0,8}$/;
+const COMPARED = /[高低大小]于|超过|满足|达到|符合/;
+const LIST_JOIN = /^[、和及与/]$/;
+
+function namedAfter(tail: string, { vocabulary }: Reader): Naming[] {
+  if (!tail.startsWith("的")) return [];
+  const last = vocabulary.namesIn(tail).find(({ 0: found, index }) =>
+    AFTER_NAME.test(tail.slice(index + found.length))
+  );
+  const phrase = last && tail.slice(1, last.index + last[0].length);
+  return phrase && onlyQualifiers(phrase.slice(0, -last[0].length)) ? vocabulary.naming(phrase) : [];
+}
+
+/** 总投资和建设投资分别为…, 税前、税后内部收益率分别为…: what each figure in turn is. */
+function namedInTurn(lead: string, count: number, { vocabulary }: Reader): Naming[][] {
+  const parts = lead.slice(0, lead.search(/分别|依次/)).split(/[、和及与](?![动福附])/);
+  const shared = parts.map((part) => vocabulary.namesIn(part).at(-1)?.[0]).findLast(Boolean);
+  if (parts.length !== count || !shared) return [];
+  const { period } = qualifiersIn(parts[0]);
+  return parts.map((part) =>
+    vocabulary.naming(vocabulary.namesIn(part).length > 0 ? part : part.replace(/^第?(\d+)$/, "第$1年") + shared)
+      .map((naming) => ({ ...naming, period: naming.period ?? period }))
+  );
+}
+
+/** Reads one sentence from left to right. */
+class SentenceReader {
+  readonly figures: InProse[] = [];
+  #implied: Qualifiers = { tags: {} };
+  #scenario: string | undefined;
+  #changes = 0;
+  #within: Stated["metric"];
+  #last: InProse | undefined;
+
+  constructor(readonly words: Words, readonly text: string, readonly offset: number, readonly reader: Reader) {}
+
+  /** Returns whom the sentence has turned to, if its figures show that it has. */
+  clause(span: Span, quantities: readonly Quantity[], about: Stated["about"]): Stated["about"] | undefined {
+    const { text } = this;
+    let turned: Stated["about"] | undefined;
+    let [outer, inner] = [span.start, span.start];
+    let inTurn: Naming[][] | undefined;
+    if (quantities.length === 0) this.#imply(qualifiersIn(tight(text.slice(span.start, span.end))));
+    quantities.forEach((quantity, index) => {
+      const before = text.slice(Math.max(outer, quantity.start - REACH), quantity.start);
+      const opened = before.lastIndexOf("(") > before.lastIndexOf(")") ? before.lastIndexOf("(") : -1;
+      const aside = opened >= 0;
+      const from = aside
+        ? Math.max(inner, quantity.start - before.length + opened + 1)
+        : quantity.start - before.length;
+      const whole = tight(text.slice(from, quantity.start));
+      // What is in brackets straight after a figure belongs to that figure.
+      const phrase = aside
+        ? whole.replace(/^.*[，,;]/, "")
+        : outer > span.start
+        ? whole.replace(/^\([^()]*\)/, "")
+        : whole;
+      const lead = /分别|依次/.test(phrase) ? phrase : phrase.replace(/^、/, "");
+      const tail = tight(text.slice(quantity.end, Math.min(span.end, quantity.end + REACH / 2)));
+      const extreme = /^最[高低]/.exec(quantity.qualifier ?? "")?.[0] ?? "";
+      const placed = { ...quantity, start: quantity.start + this.offset, end: quantity.end + this.offset };
+      const stated = statedOf(this.words, placed, lead, turned ?? about) as InProse;
+      const since = this.#last ? this.#last.end - this.offset : 0;
+      stated.since = aside ? whole : tight(text.slice(Math.max(since, quantity.start - REACH), quantity.start));
+      stated.aside = aside;
+
+      if (/分别|依次/.test(lead)) inTurn = namedInTurn(lead, quantities.length - index, this.reader);
+      else if (!LIST_JOIN.test(phrase)) inTurn = undefined;
+      const following = namedAfter(tail, this.reader);
+      const named = inTurn ? inTurn.shift() ?? [] : following.length > 0 ? following : this.#named(lead + extreme);
+      const isGloss = aside && named.length === 0 && lead === "";
+      name(stated, isGloss ? this.reader.vocabulary.naming(tight(before.slice(0, opened)).replace(/^、/, "")) : named);
+      if (following.length > 0 && stated.role === "misfit") stated.metric = undefined;
+      this.#qualify(stated, tail);
+      const clause = text.slice(
+        Math.max(span.start, quantity.start - REACH),
+        stated.exactness === "exact" ? quantity.start : quantity.end,
+      );
+      if (following.length > 0 && COMPARED.test(clause)) {
+        stated.exactness = "exact";
+        if (stated.metric?.limits) stated.role = "threshold";
+      }
+      turned = this.#turn(stated, tail) ?? turned;
+      if (turned) stated.about = turned;
+      if (NOT_ACTUAL.test(tail) && stated.metric?.id !== "benchmark_rate" && stated.about === "project") {
+        stated.about = "supposed";
+      }
+      inner = quantity.end;
+      if (!aside) [outer, this.#last] = [quantity.end, stated];
+      this.figures.push(stated);
+    });
+    return turned;
+  }
+
+  /** 税前16.39%，税后12.77%: qualifiers alone go on with the metric before. */
+  #named(lead: string): Naming[] {
+    const named = this.reader.vocabulary.naming(lead);
+    const last = this.#last;
+    if (named.length > 0 || !last?.metric || last.role === "misfit") return named;
+    const own = onlyQualifiers(lead.replace(/^其中/, ""));
+    if (!own || (!own.period && !own.tags.tax && !own.tags.time) || /投资|费|成本|收入/.test(lead)) return [];
+    return [{ metric: last.metric, tags: { ...last.tags, ...own.tags }, period: own.period }];
+  }
+
+  #imply({ tags, period }: Qualifiers): void {
+    this.#implied = { tags: tags.tax ? { tax: tags.tax } : this.#implied.tags, period: period ?? this.#implied.period };
+  }
+
+  #qualify(stated: InProse, tail: string): void {
+    const bracket = /^\(([^()]*)\)/.exec(tail)?.[1] ?? "";
+    // （含建设期2年） qualifies the figure; （税前16.39%） is another.
+    const after = /\d/.test(bracket) && !/建设期|^第/.test(bracket) ? undefined : qualifiersIn(bracket);
+    if (after) {
+      stated.tags = { ...after.tags, ...stated.tags };
+      stated.period ??= after.period;
+      if (/^不(?:含|包)/.test(after.rest)) stated.about = "supposed";
+    }
+    if (!stated.aside) this.#imply(stated.metric ? stated : qualifiersIn(stated.lead));
+    stated.implied = this.#implied;
+    if (!stated.aside && stated.since.includes("其中")) this.#within = this.#last?.metric;
+    stated.within = this.#within;
+    stated.scenario = this.#scenario;
+  }
+
+  #turn(stated: InProse, tail: string): Stated["about"] | undefined {
+    const { lead, role, metric, dimension, value } = stated;
+    if (
+      role === "change" && !/同比|环比|[较比]|年均|每年|逐年/.test(lead) &&
+      (/^(?:时|后|的情|$)/.test(tail) || this.#changes > 0)
+    ) {
+      const isFresh = this.#changes === 0 || this.#last?.role !== "change";
+      this.#scenario = isFresh && dimension === "share" ? scenarioOf(lead, value) : undefined;
+      this.#changes++;
+      return "supposed";
+    }
+    if (tail.startsWith("时") && metric?.id !== "benchmark_rate") return "supposed";
+    const named = metric ? undefined : this.reader.vocabulary.namesIn(lead).at(-1);
+    return named && ENTITY.test(lead.slice(0, named.index)) && !/本项目|^项目/.test(lead) ? "other" : undefined;
+  }
+}
+
+export function readProse(words: Words, context: Context, reader: Reader): Sentence[] {
+  const plain = plainOf(words);
+  const quantities = words.garbled ? [] : findQuantities(plain);
+  const spaced = plain.replace(INVISIBLE, " ");
+  let { about } = context;
+  let next = 0;
+  return wholeSentences(spaced).map(({ start, end }) => {
+    const text = spaced.slice(start, end);
+    if (next >= quantities.length) return { words, start, end, text, figures: [] };
+    const sentence = new SentenceReader(words, text, start, reader);
+    clausesOf(text).forEach((span, index) => {
+      const own: Quantity[] = [];
+      for (; quantities[next]?.start < start + span.end; next++) {
+        own.push({ ...quantities[next], start: quantities[next].start - start, end: quantities[next].end - start });
+      }
+      const clause = tight(text.slice(span.start, span.end));
+      const [here, after] = context.fixed ? [about, about] : afterClause(clause, index === 0, about, reader.firstYear);
+      about = sentence.clause(span, own, here) ?? after;
+    });
+    return { words, start, end, text, figures: sentence.figures };
+  });
+}

@@ -1,0 +1,209 @@
+// A figure as a report states it: its size, how exactly it is written, and what it is said to be.
+import { toNumber } from "../../../quantities/decimal.ts";
+import type { Quantity } from "../../../quantities/quantities.ts";
+import type { Span } from "../../../quantities/sentences.ts";
+import { unitOf } from "../../../quantities/units.ts";
+import type { Fault } from "../../../rules/rule.ts";
+import { formatNumber, inThousands, rounded } from "../../../tables/numbers.ts";
+import { excerptOf, type ManuscriptTable, type Mark, type Words } from "../../manuscript.ts";
+import type { Metric } from "./metrics.ts";
+import type { Naming } from "./naming.ts";
+import { qualified, type Qualifiers } from "./qualifiers.ts";
+
+export interface Measure {
+  dimension: string;
+  /** The size of one in the dimension's base: 万元, %, 年, m². */
+  factor: number;
+}
+
+export interface Stated extends Span, Measure, Qualifiers {
+  words: Words;
+  /** As written. */
+  value: number;
+  unit?: string;
+  decimals: number;
+  /** The unit comes from a header or a 单位 line. */
+  bare?: boolean;
+  /** In the dimension's base. */
+  size: number;
+  exactness: "exact" | "about" | "above" | "below";
+  /** A `misfit` stands right after a name whose metric cannot have its unit. */
+  role: "level" | "threshold" | "change" | "range" | "misfit";
+  metric?: Metric;
+  /** What earlier words of the sentence say, which may or may not still hold. */
+  implied?: Qualifiers;
+  /** `other` is another project, a company, a market or an option; `supposed` is a case that is only considered. */
+  about: "project" | "other" | "supposed";
+  /** The one sensitivity case that it is supposed under, as `price.-10%`. */
+  scenario?: string;
+  /** The words that lead up to it in its clause, or its row's label, without spaces. */
+  lead: string;
+  /** The whole that 其中 makes it a part of. */
+  within?: Metric;
+  /** The placeholder that printed it. */
+  mark?: Mark;
+  table?: ManuscriptTable;
+}
+
+const NUMBER: Measure = { dimension: "number", factor: 1 };
+const MEASURES = new Map<string, Measure>([["", NUMBER], ["倍", NUMBER]]);
+
+export function measureOf(unit = ""): Measure {
+  let measure = MEASURES.get(unit);
+  if (!measure) {
+    // 19700万元/年 is the year's 19700万元, and 1.7亿 is money unless something else is counted.
+    const { dimension, factor } = unitOf(unit.replace(/\/[年a]$/, "").replace(/^[万亿]$/, "$&元"));
+    if (MEASURES.size < 1000) MEASURES.set(unit, measure = { dimension, factor: toNumber(factor) });
+    else measure = { dimension, factor: toNumber(factor) };
+  }
+  return measure;
+}
+
+const ABOVE = /不得?应?[低少小]于|至少|(?<![不未得应宜])(?:超|逾|突破|[高大多]于)|[余多]$|以上|[>≥]/;
+const BELOW = /[低少小高大多]于|超过|不足|不到|至多|未达|以[下内]|[<≤]/;
+const THRESHOLD = /^(?:不[得应宜]?[低少小高大多超]|至[少多]|[≥≤]|[<>]=)/;
+
+export function statedOf(words: Words, quantity: Quantity, lead: string, about: Stated["about"]): Stated {
+  const { start, end, unit, decimals, qualifier = "", change, range } = quantity;
+  const value = quantity.value ?? range![1];
+  const { dimension, factor } = measureOf(unit);
+  const isPlain = qualifier === "" || /^最[高低]$/.test(qualifier);
+  return {
+    words,
+    start,
+    end,
+    value,
+    unit,
+    decimals,
+    dimension,
+    factor,
+    size: value * factor,
+    exactness: isPlain ? "exact" : ABOVE.test(qualifier) ? "above" : BELOW.test(qualifier) ? "below" : "about",
+    role: change ? "change" : range ? "range" : !isPlain && THRESHOLD.test(qualifier) ? "threshold" : "level",
+    tags: {},
+    about,
+    lead,
+    mark: words.marks.find((mark) => mark.start < end && mark.end > start && mark.kind !== "cite"),
+  };
+}
+
+/** Gives it the first of the namings that its unit fits. */
+export function name(stated: Stated, namings: readonly Naming[]): void {
+  const fits = ({ metric: { dimension } }: Naming): boolean =>
+    dimension === stated.dimension || (dimension === "any" && stated.unit !== undefined);
+  const naming = namings.find(fits) ?? (stated.unit === undefined ? undefined : namings[0]);
+  if (!naming) return;
+  stated.metric = naming.metric;
+  stated.tags = naming.tags;
+  stated.period = naming.period;
+  if (stated.role !== "level") return;
+  if (!fits(naming)) stated.role = "misfit";
+  else if (naming.required && naming.metric.limits) stated.role = "threshold";
+}
+
+/** The place of its last digit that is not one of the zeros at its end, in the dimension's base. */
+export function roundStep({ value, decimals, factor }: Stated): number {
+  return decimals > 0 || value === 0 ? 10 ** -decimals * factor : 10 ** /0*$/.exec(String(value))![0].length * factor;
+}
+
+/** How far 约17,000 may be from what it stands for, as a share of it. */
+const LOOSEST = 0.05;
+
+/** How far the true size may be from the written one. */
+export function slackOf(stated: Stated): number {
+  const half = 10 ** -stated.decimals * stated.factor / 2;
+  if (stated.exactness === "exact") return half;
+  return Math.max(half, Math.min(roundStep(stated) / 2, LOOSEST * Math.abs(stated.size)));
+}
+
+export function isWithin(a: number, b: number, slack: number): boolean {
+  return Math.abs(a - b) <= slack + 1e-12 * Math.max(Math.abs(a), 1);
+}
+
+/** Whether it is a true way to write this size. */
+export function admits(stated: Stated, size: number): boolean {
+  if (stated.exactness === "above" && size > stated.size) return true;
+  if (stated.exactness === "below" && size < stated.size) return true;
+  return isWithin(stated.size, size, slackOf(stated));
+}
+
+/** It would be right if it said 约, or if what is about right were cut short and not rounded. */
+export function nearlyAdmits(stated: Stated, size: number): boolean {
+  const cut = stated.exactness === "about" ? 2 * slackOf(stated) : roundStep(stated) / 2;
+  return isWithin(
+    stated.size,
+    size,
+    Math.min(cut, (stated.exactness === "about" ? 2 : 0.2) * LOOSEST * Math.abs(size)),
+  );
+}
+
+/** It has the right digits, and enough of them not to be chance, whatever its unit. */
+export function hasDigitsOf({ value, decimals }: Stated, digits: number): boolean {
+  return Math.abs(value) * 10 ** decimals >= 100 && rounded(digits, decimals) === value;
+}
+
+/** A size in its unit and to its decimals, or to two if that would leave too little. */
+export function writtenLike(stated: Stated, size: number): string {
+  const value = size / stated.factor;
+  const decimals = Math.abs(value) * 10 ** stated.decimals < 10 && !Number.isInteger(value) ? 2 : stated.decimals;
+  return inThousands(rounded(value, decimals).toFixed(decimals)) + (stated.unit ?? "");
+}
+
+export function writtenIn(unit: string, value: number): string {
+  return formatNumber(value, Number.isInteger(value) ? "integer" : "decimal") + unit;
+}
+
+export function typedOf({ words, start, end, bare, unit }: Stated): string {
+  return words.text.slice(start, end) + (bare ? unit ?? "" : "");
+}
+
+export function titleOf(stated: Stated): string {
+  return stated.metric ? qualified(stated.metric.names[0], stated) : stated.lead.replace(/^其中:?|[约为:]+$/g, "");
+}
+
+export function placeOf(stated: Stated): Pick<Fault, "location" | "excerpt" | "actual"> {
+  const { words, table, lead } = stated;
+  const excerpt = excerptOf(words.text, stated);
+  return {
+    location: words.location,
+    excerpt: table && stated.bare ? `${lead}：${excerpt}` : excerpt,
+    actual: typedOf(stated),
+  };
+}
+
+/** Far from the project's figure, and not said to be the project's: 污水站1座，总投资300万元. */
+export function mayBeAnother(stated: Stated, size: number): boolean {
+  const { table, lead, period, implied, metric, dimension } = stated;
+  const anchored = table || lead.includes("项目") || period || implied?.period || metric?.id === "npv";
+  const ratio = stated.size / size;
+  return !anchored && dimension !== "share" && dimension !== "number" && dimension !== "calendar_time" &&
+    !(ratio > 0.5 && ratio < 2);
+}
+
+export interface Blame {
+  stated: Stated;
+  fault: Fault;
+  /** Its digits are right and its unit is not. */
+  unitSlip?: boolean;
+}
+
+/** A wrong 单位 line is one fault, however many cells it spoils. */
+export function faultsOf(blames: readonly Blame[]): Fault[] {
+  const groups = Map.groupBy(blames, (blame) => {
+    const { table, bare, unit } = blame.stated;
+    return blame.unitSlip && bare && table && table.unit === unit ? table : blame;
+  });
+  return [...groups.values()].map((group) => {
+    const [{ fault, stated: { table } }] = group;
+    if (group.length === 1) return fault;
+    const [severity] = group.map(({ fault }) => fault.severity ?? "P0").sort();
+    return {
+      ...fault,
+      severity,
+      location: table!.location,
+      topic: `${table!.caption?.title ?? "表格"}的单位`,
+      message: `表的单位写作${table!.unit}，与表中 ${group.length} 个数字不符。例如：${fault.message}`,
+      fix: "改正表的单位。",
+    };
+  });
+}
