@@ -1,5 +1,5 @@
 // R14: no paragraph twice, and one name each for the project and its owner.
-import { compact } from "../../quantities/characters.ts";
+import { compact, escaped } from "../../quantities/characters.ts";
 import type { Fault } from "../../rules/rule.ts";
 import type { Manuscript } from "../manuscript.ts";
 import { at, type Line, linesOf, oncePerSection, spanOf } from "./lines.ts";
@@ -15,8 +15,8 @@ function repeatedParagraphs(manuscript: Manuscript): Fault[] {
     const { table, section, text, marks } = line;
     const isOurs = marks.some(({ kind }) => kind === "na" || kind === "todo" || kind === "unresolved");
     if (table || section.level === 0 || isOurs || text.length < SHORTEST_PARAGRAPH) return [];
-    // A running head has no punctuation.
-    if (!/[，。；,;]/.test(text)) return [];
+    // A running head has no punctuation, and a row of a PDF's table has tabs.
+    if (!/[，。；]/.test(text) || /\S\t+\S/.test(text)) return [];
     const key = text.replace(/[\s\u200B]+/g, "");
     if (key.length < SHORTEST_PARAGRAPH || RECURRING.test(key)) return [];
     const first = seen.get(key);
@@ -88,6 +88,25 @@ function otherNames(manuscript: Manuscript, { role, label, statement }: Party, g
   }));
 }
 
+const LEGAL_FORM = "(?:股份有限|有限责任|有限)公司";
+
+/** The owner's own name with another legal form needs no label to be a slip. */
+function otherLegalForms(manuscript: Manuscript, owner = ""): Fault[] {
+  const stem = owner.replace(new RegExp(`${LEGAL_FORM}$`), "");
+  if (stem === owner || stem.length < 4) return [];
+  const anyForm = new RegExp(escaped(stem) + LEGAL_FORM, "g");
+  return linesOf(manuscript).filter(({ text }) => !/前身|更名|改制|原名/.test(text)).flatMap((line) =>
+    [...line.text.matchAll(anyForm)].filter(([name]) => name !== owner).map((match) => ({
+      ...at(line, spanOf(match)),
+      topic: `${OWNER.role}名称`,
+      message: `${OWNER.role}的名称前后不一：这里是“${match[0]}”，项目信息中是“${owner}”。`,
+      expected: owner,
+      actual: match[0],
+      fix: "统一为正式名称，写作 {{project:owner}}。",
+    }))
+  );
+}
+
 export const REPETITION: ReportRule = {
   id: "R14",
   severity: "P2",
@@ -97,5 +116,6 @@ export const REPETITION: ReportRule = {
       ...repeatedParagraphs(manuscript),
       ...otherNames(manuscript, PROJECT, project?.name),
       ...otherNames(manuscript, OWNER, project?.owner),
+      ...otherLegalForms(manuscript, project?.owner),
     ]),
 };

@@ -12,6 +12,8 @@ const NO_TAX_BASIS = /(?:资本金|自有资金|股东|权益|各方|经济|基�
 const TAX_BASIS = /税\s*[前后]/;
 
 function returnsWithoutBasis(line: Line): Fault[] {
+  // A PDF's table comes as lines with tabs, apart from the header that may give the basis.
+  if (!line.table && line.text.includes("\t")) return [];
   if (!/收益率|IRR|回收期/.test(line.text) || TAX_BASIS.test(`${line.text}${headOf(line)}${line.section.title}`)) {
     return [];
   }

@@ -98,11 +98,12 @@ Deno.test("R14 finds a repeated paragraph, and leaves short ones, notes and cite
   const lines = [
     "区域内整车产量稳步增长，对轻量化部件的需求随之增加。",
     "综上，方案可行。",
+    "1.1\t回收期（年，含建设期）\t3,960.00\t6,780.00",
     "资料来源：省统计局历年统计年鉴，经编制单位整理计算。",
     "《投资项目可行性研究报告编写大纲及说明》（2023年版）；",
     "⟦本项目不涉及，项目用地为已出让的工业用地，无须征收。¦na⟧",
   ];
-  assert.deepEqual(flagged("R14", lines.map(twice)), [true, false, false, false, false]);
+  assert.deepEqual(flagged("R14", lines.map(twice)), [true, false, false, false, false, false]);
 });
 
 Deno.test("R14 finds a second name, and leaves abbreviations and other companies", () => {
@@ -111,6 +112,8 @@ Deno.test("R14 finds a second name, and leaves abbreviations and other companies
     "项目名称：滨海精密铸件项目": true,
     "建设单位为临江精密铸造有限公司。": true,
     "建设单位 | 临江锻造有限公司": true,
+    "由临江铸造股份有限公司投资。": true,
+    "前身是临江铸造有限责任公司。": false,
     "项目名称：临江铸件项目": false,
     "建设单位：临江铸造公司": false,
     "建设单位为湖北临江铸造有限公司。": false,

@@ -162,6 +162,7 @@ Deno.test("R16 queries a return with no tax basis, an absolute and an unnamed st
     "所得税后内部收益率为13%，回收期7年。": false,
     "资本金财务内部收益率为18%，借款回收期5年。": false,
     "内部收益率高于基准值。": false,
+    "财务内部收益率\t16.39%\t12.77%": false,
     "任何项目都不可能零风险，绝对高程为35米。": false,
     "排放符合《污水综合排放标准》。": false,
     "排放符合国家标准⟦[1]¦cite⟧。": false,
