@@ -51,6 +51,11 @@ async function gatherEvidence(step: Step): Promise<Pick<ExampleStudy, "files" | 
     供货单价: "元/套",
     项目贷款年利率: "%",
     流动资金贷款年利率: "%",
+    用地面积: "平方米",
+    总建筑面积: "平方米",
+    年用电量: "万千瓦时",
+    年用天然气量: "万立方米",
+    年用水量: "万立方米",
   })
     .map(([field, expected_unit]) => ({ field, expected_unit }));
   const { candidate_set_id } = await step("analysis_extract_candidates", { analysis_task_id, field_specs });
