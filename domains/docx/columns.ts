@@ -14,7 +14,7 @@ const SLACK = 1;
 
 // In characters.
 /** Anything longer is an address or a code, not a figure, and may break. */
-const LONGEST_WORD = 14;
+const LONGEST_WORD = 11;
 /** A column of labels or of prose is not squeezed below this. */
 const LEAST_LABEL = 9;
 const LEAST_TEXT = 4;

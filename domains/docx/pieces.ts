@@ -11,6 +11,7 @@ import {
   type ListItem,
   type Picture,
   plain,
+  textOf,
 } from "./document.ts";
 import { lineCount } from "./measure.ts";
 import { pictureSize } from "./picture.ts";
@@ -77,7 +78,7 @@ export function itemIndent(depth: number): number {
 }
 export const ITEM_HANGING = 1.5;
 
-/** A table no taller than `wholeUpTo` is not broken across pages, and no other leaves one row alone. */
+/** A table no taller than `wholeUpTo` is not broken across pages, and no other leaves one row alone, or the heading of a group. */
 export function tablePiece(part: Part, style: Style, page: Size, wholeUpTo: number): TablePiece {
   const { size, line, before = 0, after = 0 } = style.paragraphs[part.style];
   const measured = (row: GridRow): Row => {
@@ -92,7 +93,11 @@ export function tablePiece(part: Part, style: Style, page: Size, wholeUpTo: numb
   const rows = part.rows.map(measured);
   const whole = heading.height + sum(rows.map(({ height }) => height)) <= wholeUpTo;
   heading.keepNext = true;
-  rows.forEach((row, index) => row.keepNext = !row.splits && (whole || index === 0 || index >= rows.length - 2));
+  const headsGroup = ({ strong, cells }: Row): boolean =>
+    Boolean(strong) && cells.slice(part.label + 1).every((cell) => textOf(cell) === "");
+  rows.forEach((row, index) =>
+    row.keepNext = !row.splits && (whole || index === 0 || index >= rows.length - 2 || headsGroup(row))
+  );
   return { ...part, type: "table", heading, rows };
 }
 

@@ -51,7 +51,7 @@ export async function writeDocx(document: Document, styleName: StyleName): Promi
     lastModifiedBy: "",
     styles: stylesOf(style),
     theme: themeOf(style),
-    numbering: { config: writing.lists.config },
+    numbering: { config: [...writing.lists.definitions.values()] },
     sections,
   });
   return pack(file, fontTableOf(style));

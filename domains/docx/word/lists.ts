@@ -4,25 +4,36 @@ import type { ListItem } from "../document.ts";
 import { depthOf, ITEM_HANGING, itemIndent } from "../pieces.ts";
 import { type Style, twips } from "../style.ts";
 
+interface List {
+  reference: string;
+  level: number;
+  instance: number;
+}
+
 export class Lists {
-  readonly config: INumberingOptions["config"][number][] = [];
+  readonly definitions: Map<string, INumberingOptions["config"][number]> = new Map();
   /** At each depth, the list that an item with the next number would continue. */
-  readonly #open: ({ reference: string; next?: number } | undefined)[] = [];
+  readonly #open: ({ list: List; next: number } | undefined)[] = [];
+  #started = 0;
 
   constructor(readonly style: Style) {}
 
-  numberingOf(item: ListItem): { reference: string; level: number } {
+  numberingOf(item: ListItem): List {
     const [level, { number }] = [depthOf(item), item];
     const open = this.#open[level];
-    const reference = open && open.next === number ? open.reference : this.#start(level, number);
     this.#open.length = level;
-    this.#open[level] = { reference, next: number === undefined ? undefined : number + 1 };
-    return { reference, level };
+    if (number === undefined) return { reference: this.#defined(level), level, instance: 0 };
+    const list = open?.next === number
+      ? open.list
+      : { reference: this.#defined(level, number), level, instance: this.#started++ };
+    this.#open[level] = { list, next: number + 1 };
+    return list;
   }
 
-  #start(depth: number, start: number | undefined): string {
+  /** Of bullets, if there is no number to start from. */
+  #defined(depth: number, start?: number): string {
     const { size } = this.style.paragraphs.ListParagraph;
-    const reference = `list${this.config.length + 1}`;
+    const reference = `list${depth}-${start ?? "bullet"}`;
     const levels = Array.from({ length: depth + 1 }, (_, level) => ({
       level,
       start,
@@ -30,7 +41,7 @@ export class Lists {
       text: start === undefined ? "•–"[level % 2] : `%${level + 1}${".)"[level % 2]}`,
       style: { paragraph: { indent: { left: twips(itemIndent(level) * size), hanging: twips(ITEM_HANGING * size) } } },
     }));
-    this.config.push({ reference, levels });
+    this.definitions.set(reference, { reference, levels });
     return reference;
   }
 }

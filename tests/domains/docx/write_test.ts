@@ -26,7 +26,7 @@ const tablesIn = (xml: string) =>
 
 const HOSTILE = [
   '</w:t></w:r><w:r><w:t>&amp; <b>粗</b> "引号"',
-  "{{fin:total}} {list1-0} {default-bullet-numbering-0}",
+  "{{fin:total}} {list0-bullet-0} {default-bullet-numbering-0}",
   "CURRENT",
   "<xml><![CDATA[ ]]></xml> '",
   ' r:id="rIdabcdefghijklmnopqrstu" $& $1',
