@@ -5,6 +5,9 @@ import { type Piece, piecesOf, type TextLine } from "./from_file/pieces.ts";
 import { passagesOf } from "./from_file/passages.ts";
 import type { Manuscript, ManuscriptSection } from "./manuscript.ts";
 
+/** Pages between the cover and the text that are about the report, and no part of it. */
+const FORMALITIES = /^(?:签\s*署\s*页|复核说明)$/;
+
 function sectionOf({ text, level, locator }: TextLine, id: string): ManuscriptSection {
   const { number: printed, title } = splitHeading(text);
   return {
@@ -30,6 +33,8 @@ export function manuscriptOf(reading: Reading): Manuscript {
       parts.push({ section: sectionOf(piece, count > 1 ? `${piece.locator}#${count}` : piece.locator), pieces: [] });
     }
   }
+  const formality = parts[0].pieces.findIndex((piece) => piece.type === "line" && FORMALITIES.test(piece.text));
+  if (formality >= 0 && parts.length > 1) parts[0].pieces.length = formality;
   const sections = parts.map(({ section, pieces }) => ({
     ...section,
     passages: passagesOf(pieces, section.location.section),

@@ -59,10 +59,14 @@ function isRight(stated: Stated, { row, size }: Reference): boolean {
 
 const digitsOf = ({ row, size }: Reference): number => (size ?? NaN) / measureOf(row.unit.name).factor;
 
+/** In 万元: what adding up rounded amounts leaves. */
+const LAST_DIGIT = 0.015;
+
 function severityOf(stated: Stated, size: number | null, candidates: readonly Reference[]): Fault["severity"] {
   if (size === null) return undefined;
   // An investor or a bank may well ask for more than the appraisal does.
   if (stated.role === "threshold") return stated.size > size ? "P2" : undefined;
+  if (stated.dimension === "money" && isWithin(stated.size, size, LAST_DIGIT)) return "P2";
   if (mayBeAnother(stated, size) || candidates.some(({ size }) => size !== null && nearlyAdmits(stated, size))) {
     return "P2";
   }

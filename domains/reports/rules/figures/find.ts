@@ -29,7 +29,7 @@ export interface Setting {
   project?: { name?: string };
 }
 
-const NOT_THE_REPORT = /^(?:参考资料|参考文献|引用来源)$|(?:待处理|未决|未解决|遗留)的?(?:问题|事项)/;
+const NOT_THE_REPORT = /^(?:参考资料|参考文献|引用来源|复核说明)$/;
 const CATALOGUED = new Set(METRICS.flatMap(({ names }) => names));
 const CATALOGUE = new Vocabulary(METRICS, "");
 
@@ -44,12 +44,16 @@ function itemsOf({ rows }: Figures): Metric[] {
   const amounts = [...rows.values()].filter(({ key, unit, label }) =>
     unit.format === "money" && unit.name === "万元" && !key.startsWith("/") && isItemName(label)
   );
+  const flows = [...rows.values()].filter(({ label }) => label.includes("现金流"));
   return [...Map.groupBy(amounts, ({ label }) => label)].map(([label, same]) => ({
     id: same[0].key,
     names: [label],
     dimension: "money",
     kind: same.some(({ axis }) => axis) ? "yearly" : "single",
-    variants: same.map(({ key }) => ({ key, tags: {} })),
+    // 净现金流量 is also what a table calls its 资本金净现金流量.
+    variants: [...same, ...label.includes("现金流") ? flows.filter((row) => row.label.endsWith(label)) : []].map((
+      { key },
+    ) => ({ key, tags: {} })),
     item: true,
   }));
 }

@@ -22,6 +22,8 @@ export interface Line {
   labels: string[];
   /** The last of them, without a number of its own. */
   label: string;
+  /** The lines that it says it adds and takes away, as in 利润总额（1−2−3+4）. */
+  formula?: string;
   /** The first column after them. */
   from: number;
   unit?: string;
@@ -46,6 +48,7 @@ const SERIAL_FORMS = [
 const DOTTED = /^\d{1,2}(?:\.\d{1,2})+$/;
 const OWN_SERIAL =
   /^(?:[一二三四五六七八九十]+、|\([一二三四五六七八九十\d]+\)|\d{1,2}(?:\.\d{1,2})*[.、]?(?=\p{sc=Han})(?![年月号万亿]))/u;
+const FORMULA = /\(=?([\d.]{1,8}(?:[-+][\d.]{1,8}){1,20})\)$/;
 const YEAR_LABEL = /^(?:第?\d{1,2}年|(?:19|20|21)\d\d年?)/;
 const DEEPEST_HEADER = 3;
 
@@ -113,7 +116,8 @@ export function layoutOf(table: ManuscriptTable): Layout {
     const last = line.labels.at(-1) ?? "";
     const own = OWN_SERIAL.exec(last)?.[0] ?? "";
     line.serial ||= own;
-    line.label = last.slice(own.length);
+    line.formula = FORMULA.exec(last)?.[1];
+    line.label = last.slice(own.length).replace(FORMULA, "");
     line.unit ??= unitIn(line.label);
     return line;
   });

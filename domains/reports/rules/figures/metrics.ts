@@ -224,7 +224,10 @@ const RESULTS = [
   }),
   term("loan_payback", "借款偿还期 贷款偿还期", ["loan_payback_years"]),
   rate("debt_ratio", "资产负债率", undefined, { kind: "yearly" }),
-  rate("capital_ratio", "资本金比例 资本金比率", ["capital_ratio approval", "capital_ratio_of_total full"], {
+  rate("capital_ratio", "资本金比例 资本金比率 资本金占比 资本金占总投资 资本金占项目总投资 资本金占报批总投资", [
+    "capital_ratio approval",
+    "capital_ratio_of_total full",
+  ], {
     limits: { project: "/evaluation/minimum_capital_ratio" },
   }),
   rate("break_even", "盈亏平衡点 BEP", ["break_even_utilisation", "break_even_share", "break_even_price_share"]),

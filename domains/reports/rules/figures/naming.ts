@@ -18,14 +18,14 @@ const NEUTRAL = words(
 );
 const OPENER = words(
   `为 是 按 按照 以 取 和 及 与 且 但 而 则 即 含 包括 其中 其 中 后 时 下 计 需 需要 实现 产生 获得 取得 达到 形成 创造 贡献 缴纳 上缴
-  上交 计提 提取 发生 投入 使用 安排 筹措 筹集 申请 争取 落实 测算 计算 核定 确定 设定 采用 适用 给定 得 得出 表明 显示 可知 可见 表示 对应 相应 于 过 满足 要求 指标 方案 了
+  上交 计提 提取 发生 投入 使用 安排 筹措 筹集 申请 争取 落实 测算 计算 核定 确定 设定 采用 适用 给定 得 得出 表明 显示 可知 可见 表示 对应 相应 高于 低于 大于 小于 等于 超过 带来 支付 承担 满足 要求 指标 方案 了
   完成 出资 投产 建成 此时`,
 );
 const LEAD_ENDS = new RegExp(`(?:^|${OPENER}|[^\\p{L}\\d]|\\d[.、)])${NEUTRAL}*$`, "u");
 const LINK = new RegExp(
   words(
     `为 是 约 达 达到 计 共 共计 合计 总计 总额 总金额 金额 额 额度 规模 总量 估算 估计 预计 预测 测算 计算 初步 经 可 将 应 需 需要 拟 计划 取 取值 按 按照
-    设定 确定 核定 定 暂 人民币 高达 仅 均 则 值 等于 分别 依次 每年 年 各年 约为 投入 投资 费 费用 成本 收入 采用 出现在 在 已 指标 结果 需求 全部 合 的 须 必须 要求 目标
+    设定 确定 核定 定 暂 人民币 高达 仅 均 则 值 等于 分别 依次 每年 年 各年 约为 投入 投资 费 费用 成本 收入 采用 出现在 在 已 指标 结果 需求 全部 合 的 比例 须 必须 要求 目标
     降至 降为 降到 下降至 下降到 下降为 降低至 降低到 升至 上升至 上升到 提高至 提高到 提高为 变为 仍 仍有 也 远 略 明显 始终 保持 控制 运营期 计算期 内`,
   ) +
     "|[A-Za-z]+'?|[:=≈¥￥“”\"*—]",
@@ -41,7 +41,7 @@ const IN_BRACKETS = new RegExp(
 );
 const BRACKETS = /\(([^()]*)\)/g;
 const REQUIRED = /要求|规定|基准|门槛|[应须]|下限|上限|目标(?!年)/;
-/** Words that are neutral before a name and pass for a link after one, and together name something else. */
+/** 厂房投资 is the 厂房, but 资本金投资 and 净利润收入 are not known to be anything. */
 const ONLY_OF_ITEMS = /投资|费|成本|收入/;
 const REACH = 40;
 
@@ -89,9 +89,13 @@ export class Vocabulary {
     for (const { 0: name, index } of this.namesIn(masked)) {
       const [before, after] = [phrase.slice(Math.max(0, index - REACH), index), phrase.slice(index + name.length)];
       const metrics = this.#byName.get(name)!;
-      // 预备费（基本预备费） says one thing twice.
-      const gap = after.replace(BRACKETS, (whole, inner: string) => inner.includes(name) ? "" : whole);
-      if (after.length > REACH || !onlyQualifiers(gap)) continue;
+      // 预备费（基本预备费） says one thing twice, and 工资（含社保） what is in it.
+      const gap = after.replace(
+        BRACKETS,
+        (whole, inner: string) =>
+          inner.includes(name) || (metrics[0].item && /^(?:含(?!税)|包括)/.test(inner)) ? "" : whole,
+      );
+      if (after.length > REACH || !onlyQualifiers(gap) || /总投资|资本金/.test(gap.replace(BRACKETS, ""))) continue;
       const isOutside = metrics[0].kind === "outside";
       const lead = qualifiersIn(before.replace(BRACKETS, (whole) => onlyQualifiers(whole) ? whole : "")).rest
         .replaceAll("()", "");

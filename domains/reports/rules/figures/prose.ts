@@ -54,7 +54,7 @@ function clausesOf(text: string): Span[] {
 /** What may follow a name that comes after its number, as in 8%的目标收益率及…. */
 const AFTER_NAME = /^(?:$|[^\p{L}]|[及和与或内时下为是将已进计测折作要标具可均])/u;
 const NOT_ACTUAL = /^(?:时|即可|才|方可|的情况下|用于|来自)/;
-const ENTITY = /(?:公司|集团|企业|厂|[^本该]项目|园区?|[省市县区镇]|基地|单位|股东)[^、]{0,8}$/;
+const ENTITY = /(?:公司|集团|企业|厂|[^本该占为是对与和按的于后中]项目|园区?|[省市县区镇]|基地|单位|股东)[^、]{0,8}$/;
 const COMPARED = /[高低大小]于|超过|满足|达到|符合/;
 const LIST_JOIN = /^[、和及与/]$/;
 
@@ -151,8 +151,12 @@ class SentenceReader {
   /** 税前16.39%，税后12.77%: qualifiers alone go on with the metric before. */
   #named(lead: string): Naming[] {
     const named = this.reader.vocabulary.naming(lead);
-    const last = this.#last;
-    if (named.length > 0 || !last?.metric || last.role === "misfit") return named;
+    if (named.length > 0) return named;
+    // 价格下降10%时收益率为3.14%，成本上升10%时为4.98%.
+    const isCase = this.#last?.role === "change" && lead.startsWith("时");
+    const last = isCase ? this.figures.at(-2) : this.#last;
+    if (!last?.metric || last.role !== "level") return [];
+    if (isCase) return onlyQualifiers(lead.slice(1)) ? [{ metric: last.metric, tags: last.tags }] : [];
     const own = onlyQualifiers(lead.replace(/^其中/, ""));
     if (!own || (!own.period && !own.tags.tax && !own.tags.time) || /投资|费|成本|收入/.test(lead)) return [];
     return [{ metric: last.metric, tags: { ...last.tags, ...own.tags }, period: own.period }];

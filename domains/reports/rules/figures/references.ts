@@ -1,6 +1,6 @@
 // The values of a run that a stated figure may stand for.
 import type { Figures } from "../../../finance/figures.ts";
-import { periods, type Row, valueOf } from "../../../graph/model.ts";
+import { hasCell, periods, type Row, valueOf } from "../../../graph/model.ts";
 import type { Metric, Variant } from "./metrics.ts";
 import { type Period, type Qualifiers, tagsAgree } from "./qualifiers.ts";
 import { measureOf, type Stated } from "./stated.ts";
@@ -23,7 +23,7 @@ const scalar = (row: Row): Reference => ({ row, size: sizeOf(row, row.values[0])
 const inYear = (row: Row, year: number): Reference => ({
   row,
   size: sizeOf(row, valueOf(row, year)),
-  option: `year=${year}`,
+  option: hasCell(row, year) ? `year=${year}` : undefined,
 });
 
 function over(row: Row, years: readonly number[], how: Aggregate): number | null {

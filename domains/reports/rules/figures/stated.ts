@@ -173,8 +173,8 @@ export function placeOf(stated: Stated): Pick<Fault, "location" | "excerpt" | "a
 
 /** Far from the project's figure, and not said to be the project's: 污水站1座，总投资300万元. */
 export function mayBeAnother(stated: Stated, size: number): boolean {
-  const { table, lead, period, implied, metric, dimension } = stated;
-  const anchored = table || lead.includes("项目") || period || implied?.period || metric?.id === "npv";
+  const { table, lead, period, implied, within, metric, dimension } = stated;
+  const anchored = table || lead.includes("项目") || within || period || implied?.period || metric?.id === "npv";
   const ratio = stated.size / size;
   return !anchored && dimension !== "share" && dimension !== "number" && dimension !== "calendar_time" &&
     !(ratio > 0.5 && ratio < 2);

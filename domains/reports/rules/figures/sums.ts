@@ -22,7 +22,7 @@ function roundingOf(stated: Stated): number {
 export function sumOf(result: Stated, terms: Stated[], less?: ReadonlySet<Stated>): Relation {
   let [computed, slack] = [0, roundingOf(result)];
   for (const term of terms) {
-    computed += less?.has(term) ? -Math.abs(term.size) : term.size;
+    computed += less?.has(term) ? -term.size : term.size;
     slack += roundingOf(term);
   }
   return { result, terms, computed, holds: isWithin(result.size, computed, slack), kind: "sum" };

@@ -24,9 +24,9 @@ const NEARLY_WHOLE = { staff: 0.8, other: 0.97 };
 const LONGEST_ITEM = 30;
 const MOST_FIGURES = 60;
 
-const isAmount = ({ role, dimension, exactness }: Stated): boolean =>
-  (role === "level" || role === "misfit") && ADDITIVE.test(dimension) &&
-  (exactness === "exact" || exactness === "about");
+const isPlain = ({ role, exactness }: Stated): boolean =>
+  (role === "level" || role === "misfit") && (exactness === "exact" || exactness === "about");
+const isAmount = (stated: Stated): boolean => isPlain(stated) && ADDITIVE.test(stated.dimension);
 
 /** Sentences, each with those that go on with it: after 其中 or a colon, a list may run over paragraphs. */
 function runsOf(passages: readonly ReadPassage[]): Run[] {
@@ -110,44 +110,63 @@ function closingTotal(figures: readonly InProse[], at: number): Relation | undef
   }
   const parts = figures.slice(0, at).filter((each) => each.dimension === total.dimension && !each.aside);
   const relation = sumOf(total, parts);
-  const isPlain = parts.length > 1 && parts.every((each) => isAmount(each) && !/[*×/]|每|各|单价/.test(each.since));
-  return isPlain && (relation.holds || !someMake(total, parts)) ? relation : undefined;
+  const isList = parts.length > 1 && parts.every((each) => isAmount(each) && !/[*×/]|每|各|单价/.test(each.since));
+  return isList && (relation.holds || !someMake(total, parts)) ? relation : undefined;
 }
 
-const SHARE_OF = /^(?:[^占]{0,6})占(.{0,20}?)(?:的?比[例重]|比)?的?[约为达:]*$/;
+const SHARE_OF = /^(?:分别)?占(.{0,20}?)(?:的?比[例重]|比)?的?(?:分别)?[约为达:]*$/;
+
+interface Share {
+  share: InProse;
+  part: InProse;
+  /** What it is said to be a share of. */
+  of: string;
+  whole?: InProse;
+}
+
+/** 6000万元，占总投资的60%; 6000万元（60%）; 6000万元，占总投资1亿元的60%; and A、B，分别占总投资的x%和y%. */
+function sharesAt(figures: readonly InProse[], at: number): Share[] {
+  const opening = ({ since }: InProse): string => since.replace(/^(?:人民币)?[，,(]?[约即]?/, "");
+  const [share, before] = [figures[at], figures[at - 1]];
+  if (share.unit !== "%" || !before || !isAmount(before)) return [];
+  if (share.since === "的" && at > 1 && opening(before).startsWith("占")) {
+    return [{ share, part: figures[at - 2], of: "", whole: before }];
+  }
+  const of = opening(share) === "" && share.aside ? "" : SHARE_OF.exec(opening(share))?.[1];
+  if (of === undefined) return [];
+  if (!share.since.includes("分别")) return [{ share, part: before, of }];
+  const next = figures.findIndex(({ since }, index) => index > at && !/^[、和及与]$/.test(since));
+  const shares = figures.slice(at, next < 0 ? undefined : next);
+  return at < shares.length
+    ? []
+    : shares.map((share, index) => ({ share, part: figures[at - shares.length + index], of }));
+}
 
 function sharesIn(
-  run: Run,
+  { figures }: Run,
   totalOf: Map<Stated, Stated>,
   known: (metric: Metric) => Stated[],
   { vocabulary }: Found,
 ): Relation[] {
-  const relations: Relation[] = [];
-  run.figures.forEach((share, at) => {
-    const part = run.figures[at - 1];
-    if (share.unit !== "%" || share.role !== "level" || !part || !isAmount(part)) return;
-    if (share.exactness === "above" || share.exactness === "below") return;
-    const since = share.since.replace(/^(?:人民币)?[，,(]?(?:约|即)?/, "");
-    const words = since === "" && share.aside ? "" : since.startsWith("占") ? SHARE_OF.exec(since)?.[1] : undefined;
-    if (words === undefined) return;
-    const naming = vocabulary.naming(words).find(({ metric }) => metric.dimension === part.dimension);
-    const inRun = naming && run.figures.slice(0, at - 1).filter(({ metric }) => metric === naming.metric);
+  return figures.flatMap((_, at) => sharesAt(figures, at)).flatMap(({ share, part, of, whole }) => {
+    if (!isPlain(share) || !isAmount(part)) return [];
+    const earlier = figures.filter((each) => each.dimension === part.dimension && each !== part);
+    const naming = vocabulary.naming(of).find(({ metric }) => metric.dimension === part.dimension);
     const elsewhere = naming?.metric.kind === "single" && part.about === "project" ? known(naming.metric) : [];
-    const wholes = words === "" || /^总[额计量]$/.test(words)
-      ? [totalOf.get(part) ?? []].flat()
-      : [...inRun ?? [], ...elsewhere.filter(({ tags }) => tagsAgree(tags, naming!.tags))];
-    const tried = wholes.filter(({ size }) => size !== 0).map((whole) => shareOf(share, part, whole));
-    // A bare 占比 may be of any larger amount that the sentence has named.
-    const others = words === ""
-      ? run.figures.slice(0, at - 1).filter((each) => each.dimension === part.dimension && each.size > part.size)
-      : [];
-    if (tried.length > 0) {
-      relations.push(
-        [...tried, ...others.map((whole) => shareOf(share, part, whole))].find(({ holds }) => holds) ?? tried[0],
+    const wholes = whole ? [whole] : !naming ? /^(?:总[额计量])?$/.test(of) ? [totalOf.get(part) ?? []].flat() : [] : [
+      ...earlier.filter(({ metric }) => metric === naming.metric),
+      ...elsewhere.filter(({ tags }) => tagsAgree(tags, naming.tags)),
+    ];
+    const tried = (each: Stated[]): Relation[] =>
+      each.filter(({ size, dimension }) => size !== 0 && dimension === part.dimension).map((whole) =>
+        shareOf(share, part, whole)
       );
-    }
+    // A bare 占比 may be of any amount that the sentence names.
+    const [likeliest] = tried(wholes);
+    return likeliest
+      ? tried([...wholes, ...naming || whole ? [] : earlier]).find(({ holds }) => holds) ?? likeliest
+      : [];
   });
-  return relations;
 }
 
 /** Shares with no amounts beside them, which are said to be all there is. */
@@ -190,6 +209,9 @@ export function sumsInProse(found: Found): Relation[] {
       if (!isAmount(total)) return [];
       const parts = partsAfter(run.figures, at);
       const relation = breakdown(total, parts, run) ?? closingTotal(run.figures, at);
+      // After the last part of a list, a further list may be another breakdown of the whole.
+      const mayBeOfWhole = totalOf.has(total) && relation && Math.abs(relation.computed / total.size - 1) > 0.25;
+      if (mayBeOfWhole) return [];
       for (const part of parts) totalOf.set(part, total);
       return relation ?? [];
     });

@@ -35,7 +35,7 @@ class Sums {
         : []
     );
     for (const line of lines.filter(({ label }) => /^减/.test(label))) {
-      for (const cell of this.#row(line)) if (cell) this.#less.add(cell);
+      for (const cell of this.#row(line)) if (cell && cell.size > 0) this.#less.add(cell);
     }
   }
 
@@ -44,7 +44,7 @@ class Sums {
   }
 
   /** One for each column that the total has a figure in. */
-  #down(total: Line, parts: readonly Line[]): Relation[] {
+  #down(total: Line, parts: readonly Line[], less: ReadonlySet<Stated> = this.#less): Relation[] {
     const rows = parts.map((line) => this.#row(line));
     return this.#added.flatMap((x) => {
       const result = this.#row(total)[x];
@@ -55,7 +55,7 @@ class Sums {
         if (isAddable(cell) && (cell.dimension === result.dimension || result.unit === undefined)) terms.push(cell);
         else if (cell?.role === "range") return [];
       }
-      return terms.length > 0 ? [sumOf(result, terms, this.#less)] : [];
+      return terms.length > 0 ? [sumOf(result, terms, less)] : [];
     });
   }
 
@@ -72,16 +72,17 @@ class Sums {
     const telling = (best ?? []).filter(({ holds, result }) => !holds || result.size !== 0);
     const broken = telling.filter(({ holds }) => !holds);
     const isBorneOut = borne(telling) >= 2 && borne(telling) > TRUSTED * telling.length;
-    if (isBorneOut) return best!;
-    return broken.length > 2
-      ? []
-      : telling.filter((relation) =>
-        relation.holds || (relation.terms.length > 1 && sure(relation) && !readings.some((parts) =>
-          this.#down(total, parts).some(({ result, holds }) =>
-            holds && result === relation.result
-          )
-        ))
-      );
+    // A count may leave out a last line of another kind.
+    const isExcused = ({ holds, result, terms }: Relation): boolean =>
+      !holds && result.dimension !== "money" && result.dimension !== "share" && terms.length > 2 &&
+      sumOf(result, terms.slice(0, -1)).holds;
+    if (isBorneOut) return best!.filter((relation) => !isExcused(relation));
+    return broken.length > 2 ? [] : telling.filter((relation) =>
+      relation.holds ||
+      (relation.terms.length > 1 && !isExcused(relation) && sure(relation) && !readings.some((parts) =>
+        this.#down(total, parts).some(({ result, holds }) => holds && result === relation.result)
+      ))
+    );
   }
 
   /** Without the lines that stand under another of them. */
@@ -99,6 +100,7 @@ class Sums {
       isTotal(line) || (line === last && !hasUnits && FINAL_TOTAL.test(line.label))
     );
     return totals.slice(0, MOST_TOTALS).flatMap((total, count) => {
+      if (total.formula) return [];
       const at = total.index - this.#first;
       const previous = count > 0 ? totals[count - 1].index - this.#first : -1;
       const [above, block] = [lines.slice(0, at), lines.slice(previous + 1, at)];
@@ -116,16 +118,16 @@ class Sums {
       ];
       const isFlat = block.every(({ serial }) => serial !== "") && !block.some(({ label }) => MEMO.test(label));
       return this.#best(total, readings, ({ result, terms }) =>
-        // A count may leave out a line of another kind, and unnumbered lines may be parts of one another.
+        // Unnumbered lines may be parts of one another.
         (isFlat && PLAIN_TOTAL.test(total.label) && result.dimension === "money") ||
         (terms.length <= 12
-          ? !someMake(result, terms)
+          ? !someMake(result, terms.length > 4 ? terms.filter(({ size }) => size !== result.size) : terms)
           : PLAIN_TOTAL.test(total.label) && !block.some(({ label }) => MEMO.test(label)) &&
             !this.#nests(result, terms)));
     });
   }
 
-  /** Whether a long list makes its total once the lines that are sums of the next ones are left out, or the last. */
+  /** Whether a long list makes its total once the lines that are sums of the next ones are left out. */
   #nests(result: Stated, terms: Stated[]): boolean {
     const outer: Stated[] = [];
     for (let at = 0; at < terms.length; at++) {
@@ -133,7 +135,7 @@ class Sums {
       const next = terms.slice(at + 1, at + 21);
       at += next.findIndex((_, end) => end > 0 && sumOf(terms[at], next.slice(0, end + 1)).holds) + 1;
     }
-    return sumOf(result, outer).holds || (result.dimension !== "money" && sumOf(result, terms.slice(0, -1)).holds);
+    return sumOf(result, outer).holds;
   }
 
   /** 1.1 and 1.2 make 1, unless they only tell more about it. */
@@ -144,7 +146,7 @@ class Sums {
     return [...Map.groupBy(lines.filter(({ parent }) => parent), ({ parent }) => parent!)].flatMap(
       ([parent, children]) => {
         const isMemo = children.some(({ label }) => MEMO.test(label));
-        if (NOT_OVER_YEARS.test(parent.label) && children.length < 2) return [];
+        if (parent.formula || (NOT_OVER_YEARS.test(parent.label) && children.length < 2)) return [];
         return this.#best(
           parent,
           [children.filter((line) => !isTotal(line))],
@@ -157,6 +159,27 @@ class Sums {
         );
       },
     );
+  }
+
+  formulas(): Relation[] {
+    const bySerial = Map.groupBy(this.#table.lines, ({ serial }) => serial);
+    return this.#table.lines.flatMap((line) => {
+      const named = (line.formula?.match(/[-+]?[\d.]+/g) ?? []).map((term) => ({
+        term,
+        lines: bySerial.get(term.replace(/^[-+]/, "")),
+      }));
+      // （1-6） after a total is the lines from 1 to 6.
+      const isRange = isTotal(line) && /^\d+-\d+$/.test(line.formula ?? "");
+      if (named.length === 0 || isRange || named.some(({ lines }) => lines?.length !== 1)) return [];
+      const less = named.filter(({ term }) => term.startsWith("-")).flatMap(({ lines }) =>
+        this.#row(lines![0]).filter(isAddable)
+      );
+      // Taxable income and the like stop at nil.
+      const relations = this.#down(line, named.map(({ lines }) => lines![0]), new Set(less))
+        .filter(({ result, computed }) => result.size !== 0 || computed >= 0);
+      const broken = relations.filter(({ holds }) => !holds).length;
+      return broken <= Math.max(1, TRUSTED * relations.length) ? relations : [];
+    });
   }
 
   /** A 合计 column and the years or trades beside it. */
@@ -210,5 +233,5 @@ class Sums {
 
 export function sumsInTable(table: ReadTable): Relation[] {
   const sums = new Sums(table);
-  return [...sums.totals(), ...sums.parents(), ...sums.across(), ...sums.shares()];
+  return [...sums.formulas(), ...sums.totals(), ...sums.parents(), ...sums.across(), ...sums.shares()];
 }
