@@ -7,6 +7,7 @@ import {
   admits,
   type Blame,
   hasDigitsOf,
+  isProjects,
   isWithin,
   mayBeAnother,
   measureOf,
@@ -28,8 +29,8 @@ export interface Comparison {
 
 /** The placeholder that prints a value as the figure is written. */
 export function placeholderFor(stated: Stated, { row, option }: Reference): string | undefined {
-  if (option === undefined) return undefined;
-  const sameUnit = stated.role === "misfit" || stated.factor === measureOf(row.unit.name).factor;
+  if (option === undefined || (stated.metric!.critical && stated.value * row.values[0]! < 0)) return undefined;
+  const sameUnit = stated.factor === measureOf(row.unit.name).factor;
   const unit = sameUnit ? "" : `unit=${stated.unit!.replace(/\/[年a]$/, "").replace(/^[万亿]$/, "$&元")}`;
   const decimals = stated.decimals === (row.unit.format === "integer" ? 0 : 2)
     ? ""
@@ -87,7 +88,9 @@ function blameOf(stated: Stated, candidates: readonly Reference[], { notes }: Fi
     : stated.role === "misfit"
     ? writtenIn(row.unit.name, digitsOf(meant))
     : writtenLike(stated, size);
-  const placeholder = placeholderFor(stated, meant);
+  // With the wrong unit it is the unit that has to change.
+  const asMeant = slip ? { ...stated, unit: row.unit.name, ...measureOf(row.unit.name) } : stated;
+  const placeholder = placeholderFor(asMeant, meant);
   const source = `测算${stated.role === "threshold" ? "采用" : "结果中"}的${when}${row.label}`;
   const severity = slip ? stated.metric!.item ? "P1" : undefined : severityOf(stated, size, candidates);
   const fault: Fault = {
@@ -99,7 +102,9 @@ function blameOf(stated: Stated, candidates: readonly Reference[], { notes }: Fi
     }。`,
     expected: own ?? notes[row.key] ?? "不存在",
     fix: own
-      ? `改为 ${own}${placeholder ? `，或写 ${placeholder}，使它随测算更新` : ""}。`
+      ? `改为 ${slip ? writtenLike(asMeant, size!) : own}${
+        placeholder ? `，或写 ${placeholder}，使它随测算更新` : ""
+      }。`
       : "删去这个数字，并说明该指标为何不存在。",
   };
   return { stated, fault, unitSlip: slip !== undefined };
@@ -109,9 +114,10 @@ export function compareWithRun(stated: readonly Stated[], figures: Figures): Com
   const references = new References(figures);
   const comparison: Comparison = { right: new Map(), wrong: [] };
   for (const figure of stated) {
-    const { metric, about, scenario, role, mark } = figure;
-    if (!metric || role === "change" || role === "range") continue;
-    if (about === "other" || (about === "supposed") !== (scenario !== undefined)) continue;
+    const { metric, role, mark } = figure;
+    if (!metric || metric.variants.length === 0 || role === "change" || role === "range" || !isProjects(figure)) {
+      continue;
+    }
     const candidates = candidatesFor(figure, references);
     const match = candidates.find((each) => isRight(figure, each));
     if (match) comparison.right.set(figure, match);

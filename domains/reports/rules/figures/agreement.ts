@@ -5,6 +5,7 @@ import { type Period, periodWords, tagsAgree } from "./qualifiers.ts";
 import {
   type Blame,
   hasDigitsOf,
+  isProjects,
   isWithin,
   mayBeAnother,
   nearlyAdmits,
@@ -61,7 +62,7 @@ function isComparable(stated: Stated): boolean {
   // 占地 and 生产规模 are said of single buildings and lines too.
   if (metric.material && !table && !/总|项目/.test(lead)) return false;
   const period = periodOf(stated);
-  if (about !== "project" || period?.kind === "some" || (metric.kind === "dated" && !isDated(period))) return false;
+  if (!isProjects(stated) || period?.kind === "some" || (metric.kind === "dated" && !isDated(period))) return false;
   const isPart = isDated(period) || period?.kind === "construction";
   return metric.kind !== "single" ||
     (stated.period?.kind !== "min" && !(isPart && metric.dimension === "money" && metric.id !== "npv"));
@@ -71,6 +72,7 @@ function isComparable(stated: Stated): boolean {
 function scopeOf(stated: Stated): string {
   const { metric, tags, implied, within, lead, dimension } = stated;
   if (metric!.kind === "outside") return lead.replace(/[约为达到是:]+$/, "") + dimension;
+  if (stated.table && isDated(stated.period) && !tags.vat) return periodWords(stated.period);
   const { view = implied?.tags.view ?? "project", time = "static", basis = "full", from = "start", vat } = tags;
   const isOtherVat = vat && metric!.variants[0]?.tags.vat !== vat;
   const taxed = metric!.variants.some(({ tags }) => tags.tax) && view === "project";
@@ -81,9 +83,10 @@ function scopeOf(stated: Stated): string {
     basis,
     from,
     isOtherVat && vat,
+    !metric!.critical && stated.scenario,
     /^(?:equity|debt|loans)$/.test(metric!.id) && within?.id !== "total_investment" && within?.id,
     metric!.dimension === "any" && dimension,
-    taxed ? `${tags.tax ?? "?"}` : "",
+    taxed && !stated.scenario && (tags.tax ?? "?"),
   ].map((part) => part || "").join();
 }
 
@@ -152,13 +155,15 @@ function disagreements(metric: Metric, all: readonly Stated[], witnesses: Witnes
 
     // Words that leave the year or the basis open may mean any figure that is stated more fully.
     const mayMean = (other: Stated): boolean =>
-      scopes.get(other) !== scope && tagsAgree(stated.tags, other.tags) && agree(stated, other) &&
+      scopes.get(other) !== scope && other.scenario === stated.scenario && tagsAgree(stated.tags, other.tags) &&
+      agree(stated, other) &&
       (metric.kind === "single"
         ? Object.keys(other.tags).some((axis) => !(axis in stated.tags)) || other.within !== stated.within
         : !stated.period);
     if (everywhere.around(stated.size).some(mayMean)) return [];
     if (
-      hasSeries && (!period || period.kind === "normal" || isDated(period)) &&
+      hasSeries && period?.kind !== "mean" && period?.kind !== "sum" && period?.kind !== "construction" &&
+      !stated.table &&
       tagsAgree(stated.tags, { vat: metric.variants[0]?.tags.vat })
     ) {
       const near = inTables.around(stated.size).filter((each) => each !== stated);
@@ -185,7 +190,7 @@ const MOST_SLIPS_IN_A_ROW = 2;
 
 export function disagreementsAmong(figures: readonly Stated[], witnesses: Witnesses): Blame[] {
   const byMetric = Map.groupBy(figures.filter(isComparable), ({ metric }) => metric!);
-  const blames = [...byMetric].flatMap(([metric, all]) => {
+  return [...byMetric].flatMap(([metric, all]) => {
     const found = all.length > 1 ? disagreements(metric, all, witnesses) : [];
     // A row that differs from its namesake year after year is another row.
     const rows = Map.groupBy(found.filter(({ unitSlip }) => !unitSlip), ({ stated }) => stated.table);
@@ -193,5 +198,4 @@ export function disagreementsAmong(figures: readonly Stated[], witnesses: Witnes
       !table || unitSlip || rows.get(table)!.length <= MOST_SLIPS_IN_A_ROW
     );
   });
-  return blames;
 }

@@ -29,7 +29,7 @@ function citationsIn({ text, marks }: Words): number[] {
 }
 
 function claimsInProse(sentences: readonly Sentence[], named: boolean): Claim[] {
-  if (!sentences.some(({ figures }) => figures.length > 0)) return [];
+  if (!sentences.some(({ figures }) => figures.some(({ unit }) => unit))) return [];
   // A mark straight after the full stop belongs to the sentence before it.
   const starts = sentences.map(({ start, text }) => start + text.length - text.replace(/^[\s”’)]+/, "").length);
   const written = sentences.filter((_, at) => starts[at] < sentences[at].end);

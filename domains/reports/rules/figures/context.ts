@@ -5,22 +5,25 @@ export interface Context {
   about: Stated["about"];
   /** A heading that says 一期 or 方案二 holds even where the text says 本项目. */
   fixed?: boolean;
+  /** Under 市场 or 背景, where only the project has a 达产年. */
+  loose?: boolean;
 }
 
 const OPTION =
   /方案[一二三四五A-E甲乙\d]|[一二三A-E甲乙]方案|[备比]选方案|[原旧]方案|[一二三远后]期(?![末初])|子项目?|标段/;
 const OTHER_TITLE =
-  /(?:企业|单位|公司|业主|投资[方人者]|股东|主体|法人|借款人).{0,4}(?:概况|情况|简介|介绍|状况|实力|现状)|市场|行业|竞争|案例|比选|比较|对比|对标|背景|现状|同类|类似|近[三五\d]年/;
+  /(?:企业|单位|公司|业主|投资[方人者]|股东|主体|法人|借款人).{0,4}(?:概况|情况|简介|介绍|状况|实力|现状)|竞争|案例|比选|比较|对比|对标|同类|类似|近[三五\d]年/;
+const SETTING_TITLE = /市场|行业|背景|现状/;
 const SUPPOSED_TITLE = /敏感性|情景|压力测试|概率/;
 const OTHER =
   /同类|类似|类比|可比|对标|某|(?:其他|另一|上一|周边|邻近)个?(?:项目|企业)|[已在]建|已投[产运]|现有|既有|原有|目前|现状|截至|截止|[上去]一?年|近[两三五\d]年|历年|全[国省市县区球]|国内|我国|行业(?!基准)|成立于|注册资本|[母子总]公司|集团|审计|年报|改造前|无项目|原(?:可研|批复|估算|计划)|调整前|初稿/;
 const SUPPOSED =
   /若(?!干)|如果|假[如若]|倘|一旦|即使|即便|如(?=[不按将考采取遇])|(?<![相应适])当(?![年期地前])|情[景形况]下|[悲乐]观|不利|极端|每(?:\d|增加|减少|上升|下降|提高|降低)|不考虑|剔除|扣除|简便|简化|临界|盈亏平衡时|保本时/;
 const BASE_CASE = /(?:基本|基准|基础|推荐|正常)(?:方案|情[景形况])/;
-const OURS = /(?<![与比较同和于])(?:本|拟建)(?:项目|工程)/g;
+const OURS = /(?<![与比较同和于])(?:本|拟建)(?:项目|工程)/;
 const OURS_FIRST = /^(?:经[^，]{0,4}算|项目(?![单业法公]))/;
 /** Clauses that mention others without turning to them. */
-const IN_PASSING = /^(?:根据|依据|按|参[照考]|结合|考虑|以|由|[与比较])|位于|[高低优好短长大小]于|符合|满足|处于/;
+const IN_PASSING = /^(?:根据|依据|结合|考虑|以|由|[与比较])|按|参[照考]|位于|[高低优好短长大小]于|符合|满足|处于/;
 const ACCOUNTS = /审计|年报|财务报表|统计/;
 const YEAR = /(?<![\d.])(?:19|20)\d\d(?=年)/g;
 
@@ -33,6 +36,7 @@ export function contextUnder(title: string, outer: Context): Context {
   if (OPTION.test(title)) return { about: "other", fixed: true };
   if (SUPPOSED_TITLE.test(title)) return { about: "supposed" };
   if (OTHER_TITLE.test(title)) return { about: "other" };
+  if (SETTING_TITLE.test(title)) return { about: "other", loose: outer.about !== "other" || outer.loose };
   return /^(?:本?项目)?(?:主要.{0,6}指标|总?投资|资金筹措|财务|营业收入|盈亏平衡)/.test(title) &&
       outer.about !== "other"
     ? PROJECT
@@ -54,7 +58,7 @@ export function afterClause(
   if (BASE_CASE.test(clause)) return ["project", "project"];
   if (SUPPOSED.test(clause)) return ["supposed", "supposed"];
   if (OPTION.test(clause)) return ["other", "other"];
-  const ours = [...clause.matchAll(OURS)].at(-1)?.index ?? (opensSentence && OURS_FIRST.test(clause) ? 0 : undefined);
+  const ours = OURS.exec(clause)?.index ?? (opensSentence && OURS_FIRST.test(clause) ? 0 : undefined);
   const returned = ours !== undefined && (opensSentence || before !== "supposed") ? "project" : before;
   if (!isOther(clause.slice(ours), firstYear)) return [returned, returned];
   const passing = ours !== undefined || clause.startsWith("项目") ||

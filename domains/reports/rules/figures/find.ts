@@ -19,6 +19,8 @@ export interface Found {
   /** In reading order. */
   figures: Stated[];
   vocabulary: Vocabulary;
+  /** Some of the text is from OCR, and was not read. */
+  garbled: boolean;
 }
 
 export interface Setting {
@@ -64,7 +66,7 @@ function listedIn(layouts: Iterable<Layout>): Metric[] {
       lines.filter(({ from, texts }) => from < texts.length).map(({ label }) => label)
     ),
   );
-  return [...labels].filter((label) => isItemName(label) && !qualifiersIn(label).period)
+  return [...labels].filter((label) => isItemName(label) && (qualifiersIn(label).period?.kind ?? "sum") === "sum")
     .map((label) => ({ id: `listed:${label}`, names: [label], dimension: "money", kind: "listed", variants: [] }));
 }
 
@@ -92,20 +94,17 @@ function readSection(
       return [{ type: "table", ...readTable(passage, layouts.get(passage)!, context, reader) }];
     }
     const sentences = readProse(passage, context, reader);
-    const last = sentences.at(-1)?.text.replace(/\s+/g, "") ?? "";
+    const ending = sentences.at(-1)?.text.slice(-2 * LONGEST_LABEL) ?? "";
+    const last = ending.slice(ending.lastIndexOf("。") + 1).replace(/\s+/g, "");
     // A line such as （2）方案二 or 同类项目情况如下： heads the paragraphs after it.
     if (passage.text.length <= LONGEST_LABEL && !/。|\d\s*[万亿元%]/.test(folded(passage.text))) {
       context = contextUnder(compact(passage.text).toUpperCase(), own);
     } else if (!own.fixed && /(?::|[下见]表[\d\-.]*)$/.test(last)) {
       const [about] = afterClause(last, true, own.about, reader.firstYear);
-      context = { about };
+      context = about === own.about ? own : { about };
     }
     return [{ type: "prose", sentences }];
   });
-}
-
-export function sentencesIn(sections: Found["sections"]): Sentence[] {
-  return sections.flat().flatMap(({ sentences }) => sentences);
 }
 
 export function findFigures(manuscript: Manuscript, { today, figures, project }: Setting): Found {
@@ -126,5 +125,10 @@ export function findFigures(manuscript: Manuscript, { today, figures, project }:
     if (passage.type === "table") { for (const row of passage.cells) for (const cell of row) if (cell) all.push(cell); }
     for (const { figures } of passage.sentences) for (const figure of figures) all.push(figure);
   }
-  return { sections, figures: all, vocabulary };
+  const garbled = manuscript.sections.some(({ passages }) =>
+    passages.some((passage) =>
+      passage.type === "prose" ? passage.garbled : passage.type === "table" && passage.rows[0][0].garbled
+    )
+  );
+  return { sections, figures: all, vocabulary, garbled };
 }

@@ -24,6 +24,8 @@ export interface Metric {
   major?: boolean;
   /** An item of cost, revenue or investment. */
   item?: boolean;
+  /** It is written with or without its sign, and is the same in whatever case is being discussed. */
+  critical?: boolean;
   /** It needs a source. */
   material?: boolean;
   /** The key of the parameter that it has to reach, by the tag that it goes with. */
@@ -237,6 +239,15 @@ const RESULTS = [
   amount("break_even_price", "盈亏平衡价格 盈亏平衡单价 盈亏平衡售价 保本价格", undefined, { dimension: "any" }),
 ];
 
+const CRITICAL_POINTS = Object.entries({
+  price: "价格",
+  operating_cost: "经营成本",
+  volume: "产销量",
+  construction_investment: "建设投资",
+}).map(([factor, name]) =>
+  rate(`sensitivity.${factor}.critical_change`, `${name}的临界点 ${name}临界点`, undefined, { critical: true })
+);
+
 const PARAMETERS = [
   rate("benchmark_rate", "基准收益率 财务基准收益率 行业基准收益率 基准折现率 目标收益率 折现率 ic Ic", [
     "benchmark_rate project",
@@ -278,7 +289,14 @@ const SCALE = [
   outside("price", "价格 单价 售价 均价 电价 水价 票价 房价 租金 市场价", []),
 ];
 
-export const METRICS: readonly Metric[] = [...INVESTMENT, ...OPERATIONS, ...RESULTS, ...PARAMETERS, ...SCALE];
+export const METRICS: readonly Metric[] = [
+  ...INVESTMENT,
+  ...OPERATIONS,
+  ...RESULTS,
+  ...CRITICAL_POINTS,
+  ...PARAMETERS,
+  ...SCALE,
+];
 
 const BY_ID = new Map(METRICS.map((metric) => [metric.id, metric]));
 

@@ -68,7 +68,10 @@ export class Vocabulary {
 
   /** In order, the longest at each place. */
   namesIn(phrase: string): RegExpExecArray[] {
-    return [...phrase.matchAll(this.#pattern)];
+    const names: RegExpExecArray[] = [];
+    // `matchAll` would copy this long pattern at each call.
+    for (let name; (name = this.#pattern.exec(phrase));) names.push(name);
+    return names;
   }
 
   /** Words that end in this project's own name. */

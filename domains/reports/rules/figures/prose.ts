@@ -4,7 +4,7 @@ import { findQuantities, type Quantity } from "../../../quantities/quantities.ts
 import type { Span } from "../../../quantities/sentences.ts";
 import { wholeSentences } from "../../../research/audit/scope.ts";
 import type { Words } from "../../manuscript.ts";
-import { afterClause, type Context, scenarioOf } from "./context.ts";
+import { afterClause, type Context, isOther, scenarioOf } from "./context.ts";
 import { type Naming, onlyQualifiers, type Vocabulary } from "./naming.ts";
 import { type Qualifiers, qualifiersIn } from "./qualifiers.ts";
 import { name, type Stated, statedOf } from "./stated.ts";
@@ -40,12 +40,12 @@ export function plainOf({ text }: Words): string {
 }
 
 /** Commas in brackets or between digits do not end a clause. */
-function clausesOf(text: string): Span[] {
+function clausesOf(text: string, offset: number): Span[] {
   const clauses: Span[] = [];
   let start = 0;
   for (const { 0: found, index } of text.matchAll(/\([^()]{0,80}\)|[，;]|,(?!\d{3})|(?<!\d),|$/g)) {
     if (found.length > 1) continue;
-    clauses.push({ start, end: index });
+    clauses.push({ start: offset + start, end: offset + index });
     start = index + 1;
   }
   return clauses;
@@ -79,6 +79,19 @@ function namedInTurn(lead: string, count: number, { vocabulary }: Reader): Namin
   );
 }
 
+/** 流动资金按分项详细估算法计算，共需…: the subject of the clause before, and the words that hand it on. */
+const METHOD = /^(.{2,20}?):?(?:按|采用|根据|依据)/;
+const OUTCOME = /^(?:经?[估测计]算)?(?:共计?需?|计|需|为)[约为]*$/;
+
+/** The words since the figure before, leaving out what is bracketed with that one; in brackets, since they opened. */
+function wordsBefore(text: string, from: number, inner: number, start: number): { words: string; host?: string } {
+  const before = text.slice(Math.max(from, start - REACH), start);
+  const opened = before.lastIndexOf("(");
+  if (opened <= before.lastIndexOf(")")) return { words: tight(before).replace(/^\([^()]*\)/, "") };
+  const words = tight(text.slice(Math.max(inner, start - before.length + opened + 1), start));
+  return { words, host: tight(before.slice(0, opened)).replace(/^、/, "") };
+}
+
 /** Reads one sentence from left to right. */
 class SentenceReader {
   readonly figures: InProse[] = [];
@@ -86,72 +99,75 @@ class SentenceReader {
   #scenario: string | undefined;
   #changes = 0;
   #within: Stated["metric"];
+  /** The last figure that is not in brackets. */
   #last: InProse | undefined;
+  #lastClause = "";
 
-  constructor(readonly words: Words, readonly text: string, readonly offset: number, readonly reader: Reader) {}
+  constructor(readonly words: Words, readonly text: string, readonly start: number, readonly reader: Reader) {}
 
   /** Returns whom the sentence has turned to, if its figures show that it has. */
-  clause(span: Span, quantities: readonly Quantity[], about: Stated["about"]): Stated["about"] | undefined {
-    const { text } = this;
+  clause(
+    span: Span,
+    clause: string,
+    quantities: readonly Quantity[],
+    about: Stated["about"],
+  ): Stated["about"] | undefined {
+    const { text, reader: { vocabulary } } = this;
     let turned: Stated["about"] | undefined;
     let [outer, inner] = [span.start, span.start];
     let inTurn: Naming[][] | undefined;
-    if (quantities.length === 0) this.#imply(qualifiersIn(tight(text.slice(span.start, span.end))));
+    if (quantities.length === 0) this.#imply(qualifiersIn(clause));
     quantities.forEach((quantity, index) => {
-      const before = text.slice(Math.max(outer, quantity.start - REACH), quantity.start);
-      const opened = before.lastIndexOf("(") > before.lastIndexOf(")") ? before.lastIndexOf("(") : -1;
-      const aside = opened >= 0;
-      const from = aside
-        ? Math.max(inner, quantity.start - before.length + opened + 1)
-        : quantity.start - before.length;
-      const whole = tight(text.slice(from, quantity.start));
-      // What is in brackets straight after a figure belongs to that figure.
-      const phrase = aside
-        ? whole.replace(/^.*[，,;]/, "")
-        : outer > span.start
-        ? whole.replace(/^\([^()]*\)/, "")
-        : whole;
-      const lead = /分别|依次/.test(phrase) ? phrase : phrase.replace(/^、/, "");
-      const tail = tight(text.slice(quantity.end, Math.min(span.end, quantity.end + REACH / 2)));
-      const extreme = /^最[高低]/.exec(quantity.qualifier ?? "")?.[0] ?? "";
-      const placed = { ...quantity, start: quantity.start + this.offset, end: quantity.end + this.offset };
-      const stated = statedOf(this.words, placed, lead, turned ?? about) as InProse;
-      const since = this.#last ? this.#last.end - this.offset : 0;
-      stated.since = aside ? whole : tight(text.slice(Math.max(since, quantity.start - REACH), quantity.start));
+      const { start, end, qualifier = "" } = quantity;
+      const { words, host } = wordsBefore(text, outer, inner, start);
+      const aside = host !== undefined;
+      const lead = (aside ? words.replace(/^.*[，,;]/, "") : words).replace(/^、/, "");
+      const tail = tight(text.slice(end, Math.min(span.end, end + REACH / 2)));
+      const stated = statedOf(this.words, quantity, lead, turned ?? about) as InProse;
+      stated.since = aside ? words : tight(text.slice(Math.max(this.#last?.end ?? this.start, start - REACH), start));
       stated.aside = aside;
 
       if (/分别|依次/.test(lead)) inTurn = namedInTurn(lead, quantities.length - index, this.reader);
-      else if (!LIST_JOIN.test(phrase)) inTurn = undefined;
+      else if (!LIST_JOIN.test(words)) inTurn = undefined;
       const following = namedAfter(tail, this.reader);
-      const named = inTurn ? inTurn.shift() ?? [] : following.length > 0 ? following : this.#named(lead + extreme);
-      const isGloss = aside && named.length === 0 && lead === "";
-      name(stated, isGloss ? this.reader.vocabulary.naming(tight(before.slice(0, opened)).replace(/^、/, "")) : named);
-      if (following.length > 0 && stated.role === "misfit") stated.metric = undefined;
+      if (inTurn) name(stated, inTurn.shift() ?? []);
+      else if (following.length > 0) {
+        this.#nameAfter(stated, following, text.slice(Math.max(span.start, start - REACH), end));
+      } else if (aside && lead === "") name(stated, vocabulary.naming(host));
+      else name(stated, this.#named(lead + (/^最[高低]/.exec(qualifier)?.[0] ?? "")));
       this.#qualify(stated, tail);
-      const clause = text.slice(
-        Math.max(span.start, quantity.start - REACH),
-        stated.exactness === "exact" ? quantity.start : quantity.end,
-      );
-      if (following.length > 0 && COMPARED.test(clause)) {
-        stated.exactness = "exact";
-        if (stated.metric?.limits) stated.role = "threshold";
-      }
+
       turned = this.#turn(stated, tail) ?? turned;
       if (turned) stated.about = turned;
       if (NOT_ACTUAL.test(tail) && stated.metric?.id !== "benchmark_rate" && stated.about === "project") {
         stated.about = "supposed";
       }
-      inner = quantity.end;
-      if (!aside) [outer, this.#last] = [quantity.end, stated];
+      inner = end;
+      if (!aside) [outer, this.#last] = [end, stated];
       this.figures.push(stated);
     });
+    this.#lastClause = clause;
     return turned;
+  }
+
+  /** In 低于8%的目标收益率及1.2的最低偿债备付率 both are exact, and neither is a result. */
+  #nameAfter(stated: InProse, namings: readonly Naming[], clause: string): void {
+    name(stated, namings);
+    if (stated.role === "misfit") stated.metric = undefined;
+    if (!COMPARED.test(clause) || stated.role === "range" || stated.role === "change") return;
+    stated.exactness = "exact";
+    stated.role = stated.metric?.limits ? "threshold" : "level";
   }
 
   /** 税前16.39%，税后12.77%: qualifiers alone go on with the metric before. */
   #named(lead: string): Naming[] {
     const named = this.reader.vocabulary.naming(lead);
     if (named.length > 0) return named;
+    if (lead.startsWith("占") && this.#last?.metric?.id === "capital_ratio") {
+      return this.reader.vocabulary.naming(`资本金${lead}`);
+    }
+    const subject = OUTCOME.test(lead) && METHOD.exec(this.#lastClause)?.[1];
+    if (subject) return this.reader.vocabulary.naming(subject);
     // 价格下降10%时收益率为3.14%，成本上升10%时为4.98%.
     const isCase = this.#last?.role === "change" && lead.startsWith("时");
     const last = isCase ? this.figures.at(-2) : this.#last;
@@ -199,24 +215,30 @@ class SentenceReader {
   }
 }
 
+const PLANNED = /^(?:达产|正常年|运营期|计算期)/;
+
 export function readProse(words: Words, context: Context, reader: Reader): Sentence[] {
   const plain = plainOf(words);
-  const quantities = words.garbled ? [] : findQuantities(plain);
+  const quantities = words.garbled || !/\d/.test(plain) ? [] : findQuantities(plain);
   const spaced = plain.replace(INVISIBLE, " ");
-  let { about } = context;
+  // Its sentences are told apart only where there are figures to place in them.
+  if (quantities.length === 0) return [{ words, start: 0, end: spaced.length, text: spaced, figures: [] }];
+  let { about, loose } = context;
   let next = 0;
   return wholeSentences(spaced).map(({ start, end }) => {
     const text = spaced.slice(start, end);
     if (next >= quantities.length) return { words, start, end, text, figures: [] };
-    const sentence = new SentenceReader(words, text, start, reader);
-    clausesOf(text).forEach((span, index) => {
-      const own: Quantity[] = [];
-      for (; quantities[next]?.start < start + span.end; next++) {
-        own.push({ ...quantities[next], start: quantities[next].start - start, end: quantities[next].end - start });
-      }
-      const clause = tight(text.slice(span.start, span.end));
+    const sentence = new SentenceReader(words, spaced, start, reader);
+    clausesOf(text, start).forEach((span, index) => {
+      const first = next;
+      while (quantities[next]?.start < span.end) next++;
+      const clause = tight(spaced.slice(span.start, span.end));
+      if (loose && index === 0 && PLANNED.test(clause)) about = "project";
+      loose &&= !isOther(clause, reader.firstYear);
       const [here, after] = context.fixed ? [about, about] : afterClause(clause, index === 0, about, reader.firstYear);
-      about = sentence.clause(span, own, here) ?? after;
+      about =
+        (first < quantities.length ? sentence.clause(span, clause, quantities.slice(first, next), here) : undefined) ??
+          after;
     });
     return { words, start, end, text, figures: sentence.figures };
   });

@@ -54,7 +54,7 @@ const PERIODS: [kind: Period["kind"], pattern: string][] = [
     "some",
     `第?(?:\\d{4}|${COUNT})年?[-~—–至到、和及]第?(?:\\d{4}|${COUNT})年|[前后]${COUNT}年|(?:运营|投产)初期|[期年]末|末年`,
   ],
-  ["operating", `${OPERATION}(?:第${COUNT}年|首年|当年)|首个运营年度?|投产年|首年`],
+  ["operating", `${OPERATION}(?:第${COUNT}年|首年|当年)末?|首个运营年度?|投产年|首年`],
   ["year", `(?:计算|建设)期的?第${COUNT}年末?`],
   ["nth", `第${COUNT}年末?`],
   ["calendar", "(?:19|20|21)\\d\\d年[度末]?"],

@@ -40,6 +40,8 @@ export class References {
   readonly #normal: number[];
   readonly #rows = new Map<Metric, { variant: Variant; row: Row }[]>();
 
+  readonly #found = new Map<string, Reference[]>();
+
   constructor(figures: Figures) {
     const { rows, constructionYears } = this.#figures = figures;
     const last = rows.get("calculation_years")?.values[0] ?? 0;
@@ -52,13 +54,21 @@ export class References {
   }
 
   /** The likeliest first. None if the run has nothing that the words could mean. */
-  of(stated: Stated, { tags, period }: Qualifiers = stated): Reference[] {
+  of(stated: Stated, qualifiers: Qualifiers = stated): Reference[] {
+    if (stated.table) return this.#find(stated, qualifiers);
+    const { metric, dimension, scenario } = stated;
+    const key = JSON.stringify([metric!.id, dimension, scenario, qualifiers.tags, qualifiers.period]);
+    return this.#found.get(key) ?? this.#found.set(key, this.#find(stated, qualifiers)).get(key)!;
+  }
+
+  #find(stated: Stated, { tags, period }: Qualifiers): Reference[] {
     const metric = stated.metric!;
     const found: Reference[] = [];
     for (const { variant, row } of this.#rowsOf(metric)) {
       if (!tagsAgree(tags, variant.tags)) continue;
       if (metric.dimension === "any" && measureOf(row.unit.name).dimension !== stated.dimension) continue;
-      if (stated.scenario) found.push(...this.#supposed(row, stated.scenario));
+      if (metric.critical) found.push({ ...scalar(row), size: row.values[0] && Math.abs(sizeOf(row, row.values[0])!) });
+      else if (stated.scenario) found.push(...this.#supposed(row, stated.scenario));
       else if (row.axis) found.push(...this.#ofSeries(metric, variant, row, period));
       else if (takesScalar(metric, row, period)) found.push(scalar(row));
     }

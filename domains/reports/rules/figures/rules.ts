@@ -1,7 +1,7 @@
 // R04 to R07. They share one reading of the figures, so that one wrong figure is one finding.
 import type { Figures } from "../../../finance/figures.ts";
 import { type Location, notApplicable, type Skip } from "../../../rules/rule.ts";
-import { wordsIn } from "../../manuscript.ts";
+
 import type { ReportRule, Subject } from "../subject.ts";
 import { compareWithRun, type Comparison, placeholderFor } from "./against_run.ts";
 import { disagreementsAmong } from "./agreement.ts";
@@ -51,8 +51,8 @@ function isInputOf(figures: Figures | undefined): (stated: Stated) => boolean {
 }
 
 /** Finding nothing in figures that could not be read is not a pass. */
-function unread({ manuscript }: Subject): Skip | undefined {
-  return manuscript.sections.some((section) => wordsIn(section).some(({ garbled }) => garbled))
+function unread(subject: Subject): Skip | undefined {
+  return analysisOf(subject).found.garbled
     ? { result: "not_run", reason: "有的页面是扫描件或文字不全，其中的数字未能核对；请提供文字版。" }
     : undefined;
 }

@@ -83,6 +83,14 @@ export function statedOf(words: Words, quantity: Quantity, lead: string, about: 
     tags: {},
     about,
     lead,
+    // Set from the start, so that all figures have one shape and reading them stays fast.
+    metric: undefined,
+    period: undefined,
+    implied: undefined,
+    scenario: undefined,
+    within: undefined,
+    bare: undefined,
+    table: undefined,
     mark: words.marks.find((mark) => mark.start < end && mark.end > start && mark.kind !== "cite"),
   };
 }
@@ -96,9 +104,15 @@ export function name(stated: Stated, namings: readonly Naming[]): void {
   stated.metric = naming.metric;
   stated.tags = naming.tags;
   stated.period = naming.period;
+  if (naming.metric.critical) stated.size = Math.abs(stated.size);
   if (stated.role !== "level") return;
   if (!fits(naming)) stated.role = "misfit";
   else if (naming.required && naming.metric.limits) stated.role = "threshold";
+}
+
+/** It is the project's as planned, or in one of the run's sensitivity cases. */
+export function isProjects({ about, scenario, metric }: Stated): boolean {
+  return about !== "other" && (metric?.critical || (about === "supposed") === (scenario !== undefined));
 }
 
 /** The place of its last digit that is not one of the zeros at its end, in the dimension's base. */
@@ -144,7 +158,7 @@ export function hasDigitsOf({ value, decimals }: Stated, digits: number): boolea
 
 /** A size in its unit and to its decimals, or to two if that would leave too little. */
 export function writtenLike(stated: Stated, size: number): string {
-  const value = size / stated.factor;
+  const value = (stated.metric?.critical && stated.value < 0 ? -size : size) / stated.factor;
   const decimals = Math.abs(value) * 10 ** stated.decimals < 10 && !Number.isInteger(value) ? 2 : stated.decimals;
   return inThousands(rounded(value, decimals).toFixed(decimals)) + (stated.unit ?? "");
 }

@@ -88,7 +88,7 @@ function partsAfter(figures: readonly InProse[], at: number): InProse[] {
   return parts;
 }
 
-function breakdown(total: InProse, parts: InProse[], { text }: Run): Relation | undefined {
+function breakdown(total: Stated, parts: InProse[], { text }: Run): Relation | undefined {
   const relation = sumOf(total, parts);
   if (relation.holds) return parts.length > 1 ? relation : undefined;
   if (parts.length < 2 || someMake(total, parts)) return undefined;
@@ -211,7 +211,10 @@ export function sumsInProse(found: Found): Relation[] {
       const relation = breakdown(total, parts, run) ?? closingTotal(run.figures, at);
       // After the last part of a list, a further list may be another breakdown of the whole.
       const mayBeOfWhole = totalOf.has(total) && relation && Math.abs(relation.computed / total.size - 1) > 0.25;
-      if (mayBeOfWhole) return [];
+      if (mayBeOfWhole) {
+        const whole = totalOf.get(total)!;
+        return makesUp(parts.map(({ metric }) => metric), whole.metric) && breakdown(whole, parts, run) || [];
+      }
       for (const part of parts) totalOf.set(part, total);
       return relation ?? [];
     });

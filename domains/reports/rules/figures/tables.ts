@@ -4,6 +4,7 @@ import { isUnit } from "../../../quantities/units.ts";
 import type { ManuscriptTable, Words } from "../../manuscript.ts";
 import { type Context, contextUnder, isOther, scenarioOf } from "./context.ts";
 import { type Column, type Layout, type Line, PLAIN_NUMBER } from "./layout.ts";
+import { isPartOf } from "./metrics.ts";
 import { type Naming, onlyQualifiers } from "./naming.ts";
 import { plainOf, type Reader, readProse, type Sentence } from "./prose.ts";
 import { type Qualifiers, qualifiersIn } from "./qualifiers.ts";
@@ -89,7 +90,6 @@ function unitOf(line: Line, column: Column, namings: readonly Naming[], { unit }
     : undefined;
 }
 
-/** In a sensitivity table the caption or its notes say which indicator the figures are; most mean the IRR. */
 function sensitivityCase(line: Line, column: Column, { columns }: Layout): string | undefined {
   const change = columns.findIndex(({ heading }) => /变[化动](?:率|幅度)/.test(heading));
   const inLabel = /(?:(下降|降低|减少|-)|上升|提高|增加|上涨|\+)(\d+)%$/.exec(line.label);
@@ -123,14 +123,17 @@ export function readTable(table: ManuscriptTable, layout: Layout, outer: Context
       const quantity = column.role === "data" && x >= line.from ? quantityIn(words, text) : undefined;
       if (!quantity) {
         const isAlone = columns.filter(({ role }) => role === "data").length <= 2 && column.role === "data" && x > 0;
-        if (/\d/.test(text) && x > 0) {
+        if (x > 0 && (isAlone ? /\d/ : /\d[万亿]?元/).test(text)) {
           sentences.push(...readProse(words, isAlone ? context : { about: "other" }, reader));
         }
         return undefined;
       }
       const isCase = context.about === "supposed";
-      const across = byLine.length > 0 && !isCase ? ofColumns[x] : ofLine;
-      const namings = byLine.length > 0 && !isCase ? byLine : columnNamings[x];
+      // In the row of 工程费用, the column of 设备购置费 holds all of that.
+      const [row, own] = [byLine[0]?.metric, columnNamings[x][0]?.metric];
+      const isPart = row?.id === "engineering_cost" && own && isPartOf(own, row);
+      const across = isPart ? { tags: {} } : byLine.length > 0 && !isCase ? ofColumns[x] : ofLine;
+      const namings = byLine.length > 0 && !isCase && !isPart ? byLine : columnNamings[x];
       const bare = quantity.unit === undefined;
       quantity.unit ??= unitOf(line, column, across || isCase ? namings : [], table);
       const stated = statedOf(words, quantity, line.label, context.about);
@@ -139,7 +142,11 @@ export function readTable(table: ManuscriptTable, layout: Layout, outer: Context
       if (isCase) {
         stated.scenario = sensitivityCase(line, column, layout);
         if (/^基[本准]/.test(line.label)) stated.about = "project";
-        name(stated, namings);
+        // Percentages under bare changes are rates of return.
+        const unnamed = stated.scenario && quantity.unit === "%" && /^[-+]?\d+%$/.test(column.heading)
+          ? "内部收益率"
+          : line.label + column.heading;
+        name(stated, namings.length > 0 ? namings : reader.vocabulary.naming(unnamed));
       } else if (across) {
         name(stated, namings);
         stated.tags = { ...across.tags, ...quantity.rest?.tags, ...stated.tags };
