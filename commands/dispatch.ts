@@ -24,6 +24,11 @@ const COMMANDS: Record<string, { usage: string; does: string; load: () => Promis
     does: "运行一份 FinanceSpec，显示指标并写出可重算的工作簿",
     load: async () => (await import("./model.ts")).model,
   },
+  review: {
+    usage: "review <文件>... [--together] [--out 目录]",
+    does: "审查工作簿和报告，显示问题并写出审查报告；--together 把它们作为一套互相核对",
+    load: async () => (await import("./review.ts")).review,
+  },
   demo: {
     usage: "demo [--out 目录]",
     does: "用内置的虚构项目演示，文件写到 ./lvke-demo，不改动数据目录",

@@ -1,4 +1,5 @@
 // What the commands share: tools through the same pipeline as a client's, and JSON from a person's file.
+import { resolve } from "node:path";
 import type { Config } from "../runtime/config.ts";
 import type { DeliveredFile } from "../runtime/deliver.ts";
 import type { Reply } from "../runtime/envelope.ts";
@@ -23,6 +24,20 @@ export async function openSession(config: Config, servers?: readonly string[]): 
   };
 }
 
+/** A session on a data directory that is removed afterwards, so that a command leaves only the files that it writes. */
+export async function inScratch<T>(
+  config: Config,
+  outputDir: string,
+  work: (scratch: Config) => Promise<T>,
+): Promise<T> {
+  const dataDir = await Deno.makeTempDir({ prefix: "lvke-" });
+  try {
+    return await work({ ...config, dataDir, tempDir: dataDir, outputDir: resolve(outputDir), profile: "core" });
+  } finally {
+    await Deno.remove(dataDir, { recursive: true });
+  }
+}
+
 /** Stops a command at a call that did not succeed, with all that the reply says of why. */
 export function succeeded(reply: Reply): Reply {
   if (reply.success) return reply;
@@ -32,6 +47,11 @@ export function succeeded(reply: Reply): Reply {
     reply.code!,
     [reply.message!.replace(/，见 field_errors.*/, "："), ...faults, ...omitted].join("\n"),
   );
+}
+
+/** The id that a call made, even if it fell short of full success, as a review that finds faults does. */
+export function yielding(field: string, reply: Reply): string {
+  return String(reply[field] ?? succeeded(reply)[field]);
 }
 
 export function printFiles({ files }: JsonObject): void {

@@ -30,6 +30,14 @@ export function label(maxLength = 100): z.ZodString {
   );
 }
 
+/** Free text of several lines. */
+export function prose(maxLength: number): z.ZodString {
+  return z.string().trim().min(1).max(maxLength).refine(
+    (text) => !/[^\P{Cc}\n\r\t]|\p{Cs}/u.test(text),
+    "不能含控制字符",
+  );
+}
+
 /** Full-width digits and signs as ASCII. NFKC on the whole text would also read "10²" as 102. */
 export function halfWidth(text: string): string {
   return text.replace(/[\u3000\uFF01-\uFF5E]+/g, (wide) => wide.normalize("NFKC"));

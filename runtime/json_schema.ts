@@ -3,6 +3,15 @@ import { isObject, type JsonObject } from "./json.ts";
 
 export type ObjectSchema = JsonObject & { type: "object" };
 
+const UNLISTED = new WeakSet<z.core.$ZodType>();
+
+/** An argument that another tool of the server spells out. A listing gives only its type; it is parsed in full. */
+export function unlisted<T extends z.ZodObject | z.ZodArray>(schema: T): T {
+  const copy = schema.clone(schema.def as never) as T;
+  UNLISTED.add(copy);
+  return copy;
+}
+
 /**
  * JSON Schema in the subset that every known client accepts: no `$schema`, no `$ref`, no artificial bounds. A listing
  * leaves out the lengths of text, which are generous and would only cost the agent tokens.
@@ -24,6 +33,10 @@ export function plainJsonSchema(schema: z.ZodType, { textLengths = true } = {}):
       }
       delete jsonSchema.propertyNames;
       if (textLengths) return;
+      if (UNLISTED.has(zodSchema)) {
+        for (const word of ["properties", "required", "additionalProperties", "maxItems"]) delete jsonSchema[word];
+        if (isObject(jsonSchema.items)) jsonSchema.items = { type: jsonSchema.items.type } as typeof jsonSchema;
+      }
       if (Array.isArray(jsonSchema.default) && jsonSchema.default.length === 0) delete jsonSchema.default;
       delete jsonSchema.minLength;
       delete jsonSchema.maxLength;

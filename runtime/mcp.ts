@@ -1,6 +1,9 @@
 // The mounted declarations as an MCP server, the same for every transport and protocol era.
 import { Buffer } from "node:buffer";
 import {
+  acceptedContent,
+  CLIENT_CAPABILITIES_META_KEY,
+  inputRequired,
   McpServer,
   ProtocolError,
   ProtocolErrorCode,
@@ -8,8 +11,10 @@ import {
   ResourceNotFoundError,
   type Tool as McpTool,
 } from "@modelcontextprotocol/server";
+import { ACTOR_REQUIRED } from "./actors.ts";
 import type { Reply } from "./envelope.ts";
 import { type Host, openToRead } from "./host.ts";
+import { isObject, valueAt } from "./json.ts";
 import { fullInputSchema, listed, type Mount, type MountedTool } from "./mount.ts";
 import { nearest } from "./nearest.ts";
 import { Refusal } from "./outcome.ts";
@@ -48,7 +53,9 @@ function serveTools({ server }: McpServer, host: Host, mount: Mount): void {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `本服务没有这个工具，最接近的是 ${closest}。`);
     }
     const progressToken = mcpReq._meta?.progressToken;
-    const reply = await callTool(host, mount, mounted, params.arguments, {
+    const answer = acceptedContent(mcpReq.inputResponses, ACTOR_REQUIRED);
+    const given = answer ? { ...params.arguments, actor: answer.actor } : params.arguments;
+    const reply = await callTool(host, mount, mounted, given, {
       signal: mcpReq.signal,
       onProgress: (progress, total) => {
         if (progressToken === undefined) return;
@@ -56,12 +63,29 @@ function serveTools({ server }: McpServer, host: Host, mount: Mount): void {
         mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress, total } }).catch(() => {});
       },
     });
+    const isFirstAsking = reply.code?.endsWith(`.${ACTOR_REQUIRED}`) && !mcpReq.inputResponses;
+    if (isFirstAsking && canBeAsked(mcpReq.envelope)) return askForActor();
     return {
       content: [{ type: "text", text: JSON.stringify(reply) }],
       structuredContent: reply,
       isError: isError(reply),
     };
   });
+}
+
+/** Only a modern request has an envelope. */
+function canBeAsked(envelope: unknown): boolean {
+  const elicitation = valueAt(envelope, [CLIENT_CAPABILITIES_META_KEY, "elicitation"]);
+  // An empty capability means forms.
+  return isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
+}
+
+function askForActor(): ReturnType<typeof inputRequired> {
+  const request = inputRequired.elicit({
+    message: "请填写签审或发布人的姓名，它将记入审查记录。",
+    requestedSchema: { type: "object", properties: { actor: { type: "string", title: "姓名" } }, required: ["actor"] },
+  });
+  return inputRequired({ inputRequests: { [ACTOR_REQUIRED]: request } });
 }
 
 /** A gate that holds or an input still to come is an answer; a bad call or a fault is an error. */

@@ -1,4 +1,5 @@
 // The one path of every call, from any transport: parse, run, catch, wrap.
+import { actorRequired } from "./actors.ts";
 import { envelope, type Reply } from "./envelope.ts";
 import { type Host, openToRead, workspaceHolding } from "./host.ts";
 import { once } from "./idempotency.ts";
@@ -37,7 +38,11 @@ export async function callTool(
     const parsed = parse(mounted.input, rawArguments ?? {});
     if (!parsed.ok) throw invalidArguments(parsed.faults);
     const { actor = host.config.actor, idempotency_key, ...input } = parsed.value as CommonArguments;
-    if (server.role === "formal") workspaceId = input.workspace_id ??= "default";
+    if (server.role === "formal") {
+      workspaceId = input.workspace_id ?? "default";
+      delete input.workspace_id;
+    }
+    if (tool.signs && actor === undefined) throw actorRequired();
     const home = workspaceId ?? FIRM_WORKSPACE;
 
     const contextIn = <W extends WorkspaceReader>(workspace: W): Context<W> => ({

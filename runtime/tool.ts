@@ -34,6 +34,8 @@ interface Declaration<Shape extends z.ZodRawShape, Effect, C> {
   input: Shape;
   /** Full schemas of arguments that are too large to advertise, and that the handler parses itself. */
   deepInput?: z.ZodRawShape;
+  /** It is a sign-off or a release, and runs only for a named actor. */
+  signs?: boolean;
   /** It reaches the network. */
   openWorld?: boolean;
   /** It takes records away, as opposed to adding new ones. */

@@ -5,6 +5,7 @@ import { type Bench, launcher } from "./bench/harness.ts";
 import { benchMonteCarlo, benchScaling } from "./bench/analyses.ts";
 import { benchImports } from "./bench/imports.ts";
 import { benchStaleness } from "./bench/staleness.ts";
+import { benchReports } from "./bench/reports.ts";
 import { benchQuery } from "./bench/query.ts";
 import { benchStart } from "./bench/start.ts";
 import { build, BuildError, ROOT } from "./build.ts";
@@ -18,6 +19,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   "query": benchQuery,
   "staleness": benchStaleness,
   "imports": benchImports,
+  "reports": benchReports,
 };
 
 await build(async () => {

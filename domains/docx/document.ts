@@ -1,6 +1,8 @@
 // A document as plain data: what any server hands to the one DOCX writer. It says nothing of fonts or sizes.
 import type { Chart } from "../charts/chart.ts";
 
+export const DOCX_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
+
 export interface Inline {
   text: string;
   bold?: boolean;

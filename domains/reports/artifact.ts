@@ -2,7 +2,7 @@
 import type { NewFile } from "../../runtime/deliver.ts";
 import { sha256, utf8 } from "../../runtime/json.ts";
 import type { Stored } from "../../runtime/workspace.ts";
-import { type Block, type Document, type Grid, plain } from "../docx/document.ts";
+import { type Block, type Document, DOCX_TYPE, type Grid, plain } from "../docx/document.ts";
 import { documentAsMarkdown } from "../docx/markdown.ts";
 import type { StyleName } from "../docx/numbering.ts";
 import { whyNotFormal } from "../finance/run.ts";
@@ -13,7 +13,6 @@ import { type Artifact, PROJECT_FIELDS, type Revision } from "./records.ts";
 import type { Validated } from "./validation.ts";
 
 export const DRAFT_MARK = "内部复核稿·非报批终稿";
-const DOCX_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 const ISSUES_PRINTED = 200;
 
 function paragraph(text: string): Block {

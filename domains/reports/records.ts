@@ -93,6 +93,14 @@ export interface Artifact extends WithFiles {
   issue_counts: Record<Severity, number>;
 }
 
+/** Its parents are the artifact and its review's release. Who released it, and when, is in a stream beside it. */
+export interface Release {
+  artifact_id: string;
+  docx_sha256: string;
+  review_id: string;
+  note?: string;
+}
+
 function kind<T>(segment: string, prefix: string, label: string, authored = false): Kind<T> {
   return { name: `report-generation/${segment}`, prefix, label, authored };
 }
@@ -101,3 +109,4 @@ export const PREPARATIONS: Kind<Preparation> = kind("preparations", "rprep", "�
 export const REVISIONS: Kind<Revision> = kind("revisions", "rev", "报告版本", true);
 export const PROPOSALS: Kind<Proposal> = kind("proposals", "prop", "修改提案", true);
 export const ARTIFACTS: Kind<Artifact> = kind("artifacts", "artifact", "报告文件");
+export const RELEASES: Kind<Release> = kind("releases", "release", "报告发布记录");

@@ -7,14 +7,6 @@ import type { BoundSource } from "./sources.ts";
 export const ANGLES = ["政策", "市场", "技术", "风险", "反证"] as const;
 export const MAX_ITEMS = 50;
 
-/** Free text of several lines. */
-export function prose(maxLength: number): z.ZodString {
-  return z.string().trim().min(1).max(maxLength).refine(
-    (text) => !/[^\P{Cc}\n\r\t]|\p{Cs}/u.test(text),
-    "不能含控制字符",
-  );
-}
-
 export const planItem = z.strictObject({
   item_id: label(20).optional(),
   subquery: label(500),

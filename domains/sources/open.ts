@@ -3,6 +3,7 @@ import * as z from "zod";
 import { objectId } from "../../runtime/fields.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import type { Stored, WorkspaceReader } from "../../runtime/workspace.ts";
+import type { Reading } from "../readers/reading.ts";
 import { type Attempt, FILES, historyOf, TEXTS } from "./records.ts";
 import type { Source } from "./source.ts";
 import { blocksOf, type TextIndex } from "./text.ts";
@@ -27,6 +28,12 @@ export async function openSource(workspace: WorkspaceReader, id: string): Promis
     blocks: await blocksOf(workspace, text.content),
     shortcomings: text.content.shortcomings,
   };
+}
+
+/** A file's current parse, whole. */
+export async function readingOf(workspace: WorkspaceReader, id: string): Promise<Reading> {
+  const { content } = await textOf(workspace, (await historyOf(workspace, id)).current);
+  return { ...content, blocks: await blocksOf(workspace, content) };
 }
 
 export function textOf(workspace: WorkspaceReader, { job_id, text_id }: Attempt): Promise<Stored<TextIndex>> {

@@ -23,7 +23,7 @@ export interface WorkbookContent {
 
 const FIXED_DATE = new Date(Date.UTC(2000, 0, 1));
 
-export async function writeWorkbook({ title, mark, model, tables, names }: WorkbookContent): Promise<Uint8Array> {
+export async function newBook(title: string): Promise<Workbook> {
   const { default: ExcelJS } = await import("exceljs");
   const book: Workbook = new ExcelJS.Workbook();
   Object.assign(book, {
@@ -33,6 +33,16 @@ export async function writeWorkbook({ title, mark, model, tables, names }: Workb
     created: FIXED_DATE,
     modified: FIXED_DATE,
   });
+  return book;
+}
+
+/** The same content gives the same bytes. */
+export async function bytesOf(book: Workbook): Promise<Uint8Array> {
+  return fixZipDates(new Uint8Array(await book.xlsx.writeBuffer()));
+}
+
+export async function writeWorkbook({ title, mark, model, tables, names }: WorkbookContent): Promise<Uint8Array> {
+  const book = await newBook(title);
   book.calcProperties.fullCalcOnLoad = true;
 
   const rows = indexRows(model);
@@ -43,5 +53,5 @@ export async function writeWorkbook({ title, mark, model, tables, names }: Workb
     writeSheet(book, { layout, table: renderTable(layout, model, rows), caption, rows, homes, formulas });
   }
   for (const key of names) book.definedNames.add(formulas.link(key, 0), key);
-  return fixZipDates(new Uint8Array(await book.xlsx.writeBuffer()));
+  return bytesOf(book);
 }

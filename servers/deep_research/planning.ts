@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { budget, type Plan, planItems, prose, withIds } from "../../domains/research/plan.ts";
+import { budget, type Plan, planItems, withIds } from "../../domains/research/plan.ts";
 import { CHECKPOINTS } from "../../domains/research/records.ts";
 import { sourceEntry, withoutSources, withSources } from "../../domains/research/sources.ts";
 import { cancelTask, MAX_BRIEF, revisePlan, same, saveCheckpoint } from "../../domains/research/tasks.ts";
-import { label } from "../../runtime/fields.ts";
+import { label, prose } from "../../runtime/fields.ts";
 import { tool } from "../../runtime/tool.ts";
 import { expected_basis_hash, nextSteps, planReply, reason, sourceFields, task_id, taskFields } from "./replies.ts";
 

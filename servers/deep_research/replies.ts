@@ -1,11 +1,11 @@
 // What the tools have in common: their arguments, and how they report a task.
 import * as z from "zod";
 import { basisHash, type Standing } from "../../domains/research/history.ts";
-import { budgetOverruns, prose } from "../../domains/research/plan.ts";
+import { budgetOverruns } from "../../domains/research/plan.ts";
 import { RESEARCH_TASKS } from "../../domains/research/records.ts";
 import { type BoundSource, isBarred } from "../../domains/research/sources.ts";
 import type { Started } from "../../domains/research/tasks.ts";
-import { label, objectId } from "../../runtime/fields.ts";
+import { label, objectId, prose } from "../../runtime/fields.ts";
 import type { JsonObject } from "../../runtime/json.ts";
 import type { NextAction, Outcome } from "../../runtime/outcome.ts";
 import { pagedLists } from "../../runtime/paged_lists.ts";

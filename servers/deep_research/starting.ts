@@ -9,14 +9,13 @@ import {
   PREFERRED_SOURCES,
   profile,
   profileNamed,
-  prose,
   withIds,
 } from "../../domains/research/plan.ts";
 import { researchMode, THRESHOLDS } from "../../domains/research/quality.ts";
 import { CHECKPOINTS } from "../../domains/research/records.ts";
 import { sourceEntry, sourcePolicy, withSources } from "../../domains/research/sources.ts";
 import { continueTask, MAX_BRIEF, resumeTask, startTask } from "../../domains/research/tasks.ts";
-import { label, OBJECT_ID, objectId } from "../../runtime/fields.ts";
+import { label, OBJECT_ID, objectId, prose } from "../../runtime/fields.ts";
 import { tool } from "../../runtime/tool.ts";
 import { notes, startReply, task_id } from "./replies.ts";
 

@@ -9,6 +9,7 @@ import { pagedLists } from "../../runtime/paged_lists.ts";
 import { tool } from "../../runtime/tool.ts";
 import type { WorkspaceReader } from "../../runtime/workspace.ts";
 import { report_revision_id, reports, section_id } from "./arguments.ts";
+import { releaseStanding } from "./releasing.ts";
 import { issueReply, progressOf, someIssues, standingOf } from "./standing.ts";
 
 const MOST_ISSUES = 200;
@@ -92,26 +93,26 @@ export const getReadiness = tool({
     const standing = await standingOf(context, report_revision_id);
     const { issues, gates, headId, about } = standing;
     const { total, empty } = progressOf(standing);
-    const { P1 } = countBySeverity(issues);
     const draft = [{
       gate: "profile",
       open: context.config.profile === "formal" ? "LVKE_MCP_PROFILE=formal 时不导出复核稿。" : undefined,
     }];
-    const release = [
-      { gate: "no_p1", open: P1 > 0 ? `有 ${P1} 个 P1 问题，须改正或在审查中豁免。` : undefined },
-    ];
+    const { gates: release, next, ...ids } = await releaseStanding(context, standing);
     const outcome = {
       ...about,
       data: {
         report_revision_id,
         head_revision_id: headId,
+        ...ids,
         sections_done: total - empty.length,
         sections_total: total,
         gates: { draft: gateReply(draft), formal_candidate: gateReply(gates), release: gateReply(release) },
         ...someIssues(issues),
       },
+      next,
     };
-    const open = [...gates, ...release].flatMap(({ open }) => open ?? []);
+    const counted = issues.length > 0 && !ids.release_id ? [`还有 ${issues.length} 个问题。`] : [];
+    const open = [...counted, ...[...gates, ...release].flatMap(({ open }) => open ?? [])];
     return open.length === 0 ? outcome : { ...outcome, status: "partial", code: "gates_open", message: open.join("") };
   },
 });

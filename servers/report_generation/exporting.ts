@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { STYLE_NAMES } from "../../domains/docx/numbering.ts";
 import { ARTIFACT_KINDS, ARTIFACTS } from "../../domains/reports/records.ts";
+import { noteCandidate } from "../../domains/reports/releases.ts";
 import { blocks, countBySeverity } from "../../domains/rules/rule.ts";
 import { deliver } from "../../runtime/deliver.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import { tool } from "../../runtime/tool.ts";
 import { report_revision_id, reports } from "./arguments.ts";
+import { releaseStanding } from "./releasing.ts";
 import { someIssues, standingOf } from "./standing.ts";
 
 export const exportDocx = tool({
@@ -43,6 +45,7 @@ export const exportDocx = tool({
       files: made,
       details: { report_revision_id, kind, style, issue_counts: countBySeverity(issues) },
     });
+    if (kind === "formal_candidate") await noteCandidate(context.workspace, report_revision_id, object.id);
     const outcome = {
       ...about,
       data: {
@@ -55,7 +58,9 @@ export const exportDocx = tool({
         ...someIssues(issues),
       },
       objects: [object],
-      next: about.next.filter(({ tool, arguments: given }) => tool !== "report_export_docx" || given.kind !== kind),
+      next: kind === "formal_candidate" && standing.headId === revision.id
+        ? (await releaseStanding(context, standing)).next
+        : about.next.filter(({ tool, arguments: given }) => tool !== "report_export_docx" || given.kind !== kind),
     };
     const open = kind === "draft" ? issues.length + gapsOf(standing).length : issues.filter(blocks).length;
     if (open === 0) return outcome;

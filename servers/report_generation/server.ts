@@ -1,9 +1,10 @@
-import { ARTIFACTS, PREPARATIONS, PROPOSALS, REVISIONS } from "../../domains/reports/records.ts";
+import { ARTIFACTS, PREPARATIONS, PROPOSALS, RELEASES, REVISIONS } from "../../domains/reports/records.ts";
 import type { ServerDeclaration } from "../../runtime/tool.ts";
 import { getReadiness, validateReport } from "./checking.ts";
 import { exportDocx } from "./exporting.ts";
 import { applyProposal, diffProposal, proposeSection, proposeText } from "./proposing.ts";
 import { getSection, listPlaceholders, listSections } from "./reading.ts";
+import { releaseReport } from "./releasing.ts";
 import { prepareReport, startReport } from "./starting.ts";
 
 export const server: ServerDeclaration = {
@@ -13,7 +14,7 @@ export const server: ServerDeclaration = {
   summary: "保存可研报告的各个版本，检查其中的数字，导出 Word",
   instructions: [
     "可研报告。正文由你来写；数字、图表和引用写成占位符，随测算更新，不要手抄。",
-    "顺序：report_prepare → report_start → 逐节 report_propose_section、report_apply → report_validate → report_export_docx。",
+    "顺序：report_prepare → report_start → 逐节 report_propose_section、report_apply → report_validate → report_export_docx →（lvke-deliverable-review 审查）→ report_release。",
     "占位符见 report_list_placeholders。与项目无关的节写 {{na:原因}}，缺的资料写 {{todo:缺什么}}。标题不写编号。",
     "重新测算后：再 report_prepare，用 report_propose 改绑，report_diff 查看新旧数值。中断后用 report_get_readiness 接续。",
   ].join("\n"),
@@ -30,7 +31,8 @@ export const server: ServerDeclaration = {
     validateReport,
     getReadiness,
     exportDocx,
+    releaseReport,
   ],
-  kinds: [PREPARATIONS, REVISIONS, PROPOSALS, ARTIFACTS],
+  kinds: [PREPARATIONS, REVISIONS, PROPOSALS, ARTIFACTS, RELEASES],
   locatesIds: true,
 };

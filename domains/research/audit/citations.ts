@@ -1,5 +1,6 @@
 // From each citation to the block that it names, or the reason why there is none.
 import * as z from "zod";
+import { prose } from "../../../runtime/fields.ts";
 import { invalidArgument } from "../../../runtime/outcome.ts";
 import type { WorkspaceReader } from "../../../runtime/workspace.ts";
 import {
@@ -15,7 +16,6 @@ import { evidenceTrack } from "../../evidence/policy.ts";
 import type { Block } from "../../readers/reading.ts";
 import { holdsQuotation } from "../../sources/locators.ts";
 import type { Source } from "../../sources/source.ts";
-import { prose } from "../plan.ts";
 import { isBarred } from "../sources.ts";
 import type { Basis } from "./basis.ts";
 import type { Finding, FindingCode } from "./findings.ts";

@@ -1,0 +1,5 @@
+// What the servers use of this domain, so that one import on first use loads it.
+export { attest, dispose, evidenceOf, findingIn, whyNotPassing } from "./decisions.ts";
+export { reviewFiles } from "./exports/files.ts";
+export { obstaclesOf, releaseIdOf, releaseReview, stalenessOf } from "./release.ts";
+export { prepareReview, retest, startReview } from "./reviews.ts";

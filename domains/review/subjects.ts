@@ -1,0 +1,121 @@
+// A target opened as the rules read it.
+import { Refusal } from "../../runtime/outcome.ts";
+import type { WorkspaceReader } from "../../runtime/workspace.ts";
+import { PACKAGES } from "../finance/records.ts";
+import { openBindings } from "../reports/bindings.ts";
+import { manuscriptOf } from "../reports/from_file.ts";
+import { compose } from "../reports/printing/compose.ts";
+import { type Artifact, ARTIFACTS, REVISIONS } from "../reports/records.ts";
+import type { Subject } from "../reports/rules/subject.ts";
+import { subjectOf } from "../reports/validation.ts";
+import { readImported } from "../sources/local.ts";
+import { readingOf } from "../sources/open.ts";
+import type { ReviewContext } from "./context.ts";
+import { financeOfRun, financeOfWorkbook, type FinanceSubject } from "./finance/subject.ts";
+import type { Component, Mode, Preparation } from "./records.ts";
+import { openWorkbookSubject, type WorkbookSubject } from "./workbook/subject.ts";
+
+export interface Part {
+  component: Component;
+  report?: Subject;
+  finance?: FinanceSubject;
+  workbook?: WorkbookSubject;
+  /** The run that one of our own components descends from. */
+  run_id?: string;
+  /** Of an artifact, the names of the files that no longer match their hashes. */
+  damagedFiles?: string[];
+  /** Why the text is not the whole of the file. */
+  shortcomings?: string[];
+}
+
+/** What the rules on a set, and those of a sector, are given. */
+export interface Deliverable {
+  parts: Part[];
+  context: ReviewContext;
+  workspace: WorkspaceReader;
+}
+
+interface Opening {
+  workspace: WorkspaceReader;
+  mode: Mode;
+  today: string;
+}
+
+async function ofRevision(
+  { workspace, today }: Opening,
+  id: string,
+  artifact?: Artifact,
+): Promise<Omit<Part, "component">> {
+  const revision = await workspace.get(REVISIONS, id);
+  const bindings = await openBindings(workspace, revision.parents[0]);
+  const printout = await compose(workspace, revision.content.sections, bindings, artifact?.style);
+  return { report: subjectOf(printout, bindings, today), run_id: bindings.appraisal?.run.id };
+}
+
+export async function damagedFilesOf(workspace: WorkspaceReader, { files }: Artifact): Promise<string[]> {
+  const damaged = await Promise.all(
+    files.map(({ name, sha256 }) =>
+      workspace.blob(sha256).then(() => [], (error) => error instanceof Refusal ? [name] : Promise.reject(error))
+    ),
+  );
+  return damaged.flat();
+}
+
+async function ofDocument(
+  { workspace, today }: Opening,
+  { object_id, title }: Component,
+): Promise<Omit<Part, "component">> {
+  const reading = await readingOf(workspace, object_id);
+  const shortcomings = reading.shortcomings.map(({ message }) => message);
+  if (reading.blocks.every(({ text }) => text.trim() === "")) {
+    throw new Refusal("target_unreadable", `${title} 中读不出文字，无法审查。${shortcomings.join("")}`);
+  }
+  return {
+    report: { manuscript: manuscriptOf(reading), today, packs: [], research: [], sources: new Map() },
+    shortcomings,
+  };
+}
+
+async function open(opening: Opening, component: Component): Promise<Omit<Part, "component">> {
+  const { workspace, mode } = opening;
+  const { target_type, object_id } = component;
+  switch (target_type) {
+    case "finance_run":
+      return { finance: await financeOfRun(workspace, { run_id: object_id, analysis_ids: [] }), run_id: object_id };
+    case "finance_tables_package": {
+      const { content } = await workspace.get(PACKAGES, object_id);
+      return { finance: await financeOfRun(workspace, content), run_id: content.run_id };
+    }
+    case "finance_xlsx": {
+      const workbook = await openWorkbookSubject((await readImported(workspace, object_id)).bytes, {
+        deep: mode === "deep",
+      });
+      return { workbook, finance: financeOfWorkbook(workbook.workbook) };
+    }
+    case "report_revision":
+      return ofRevision(opening, object_id);
+    case "report_artifact": {
+      const { content } = await workspace.get(ARTIFACTS, object_id);
+      return {
+        ...await ofRevision(opening, content.report_revision_id, content),
+        damagedFiles: await damagedFilesOf(workspace, content),
+      };
+    }
+    case "report_docx":
+      return ofDocument(opening, component);
+  }
+}
+
+/** `checkpoint` is awaited before each component. */
+export async function openDeliverable(
+  opening: Opening,
+  { target: { components }, context }: Preparation,
+  checkpoint: (done: number, total: number) => Promise<void>,
+): Promise<Deliverable> {
+  const parts: Part[] = [];
+  for (const component of components) {
+    await checkpoint(parts.length, components.length);
+    parts.push({ component, ...await open(opening, component) });
+  }
+  return { parts, context, workspace: opening.workspace };
+}

@@ -1,0 +1,151 @@
+// Fixes what a review is of: the stored objects, what they are versions of, and who wrote them.
+import * as z from "zod";
+import { label, OBJECT_ID, objectId } from "../../runtime/fields.ts";
+import { invalidArgument, Refusal } from "../../runtime/outcome.ts";
+import type { Stored, WorkspaceReader } from "../../runtime/workspace.ts";
+import { PACKAGES, RUNS, SPECS } from "../finance/records.ts";
+import { ARTIFACTS, PREPARATIONS, type Revision, REVISIONS } from "../reports/records.ts";
+import { FILES, historyOf } from "../sources/records.ts";
+import type { ReviewContext } from "./context.ts";
+import { type Component, COMPONENT_TYPES, type ComponentType, type Target, TARGET_TYPES } from "./records.ts";
+
+function typeIn<const T extends readonly string[]>(types: T): z.ZodType<T[number]> {
+  return z.preprocess((type) => type === "finance_xlsx_source" ? "finance_xlsx" : type, z.enum(types));
+}
+
+const NAMED = { target_id: label(200), source_file_id: objectId("file").optional() };
+
+export const targetInput = z.strictObject({
+  target_type: typeIn(TARGET_TYPES),
+  ...NAMED,
+  components: z.array(z.strictObject({ target_type: typeIn(COMPONENT_TYPES), ...NAMED })).min(1).max(20).optional(),
+});
+export type TargetInput = z.output<typeof targetInput>;
+type ComponentInput = NonNullable<TargetInput["components"]>[number];
+
+export interface Locked {
+  component: Component;
+  /** What the component itself says of the project. */
+  context: ReviewContext;
+}
+
+type Found = Pick<Component, "title" | "identities" | "revision_id" | "evidence_policy"> & { context?: ReviewContext };
+
+/** A run is a version of another when their specs have one origin, or their projects one name. */
+async function ofRun(workspace: WorkspaceReader, id: string, what: string): Promise<Found> {
+  const { content: { project, evidence_policy }, parents } = await workspace.get(RUNS, id);
+  const spec = await workspace.get(SPECS, parents[0]);
+  return {
+    title: `${project.name}${what}`,
+    identities: [spec.content.origin ?? spec.id, project.name],
+    evidence_policy,
+    context: { industry_code: project.industry },
+  };
+}
+
+async function ofRevision(workspace: WorkspaceReader, id: string): Promise<Found> {
+  const { line, parents } = await workspace.get(REVISIONS, id);
+  const { project, title, finance, evidence_policy } = (await workspace.get(PREPARATIONS, parents[0])).content;
+  const context = finance && (await ofRun(workspace, finance.run_id, "")).context;
+  return { title: `${project.name ?? ""}${title}`, identities: [line!], revision_id: id, evidence_policy, context };
+}
+
+const OURS: Partial<Record<ComponentType, (workspace: WorkspaceReader, id: string) => Promise<Found>>> = {
+  finance_run: (workspace, id) => ofRun(workspace, id, "财务测算"),
+  finance_tables_package: async (workspace, id) =>
+    ofRun(workspace, (await workspace.get(PACKAGES, id)).content.run_id, "财务报表"),
+  report_revision: ofRevision,
+  report_artifact: async (workspace, id) =>
+    ofRevision(workspace, (await workspace.get(ARTIFACTS, id)).content.report_revision_id),
+};
+
+export const WORKBOOK_TYPES: readonly string[] = ["xlsx", "xlsm", "xls"];
+export const DOCUMENT_TYPES: readonly string[] = ["docx", "doc", "pdf", "ofd", "markdown", "html", "text"];
+
+async function lockFile(workspace: WorkspaceReader, given: ComponentInput, pointer: string): Promise<Locked> {
+  const { target_type, target_id } = given;
+  const object_id = given.source_file_id ??
+    (OBJECT_ID.test(target_id) && target_id.startsWith("file_") ? target_id : undefined);
+  if (!object_id) {
+    throw invalidArgument(`${pointer}/source_file_id`, "缺少此项：先用 source_import_local_path 导入文件");
+  }
+  await workspace.get(FILES, object_id);
+  const { names: [name], type } = await historyOf(workspace, object_id);
+  if (type === "encrypted_office") {
+    throw new Refusal("target_encrypted", `${name} 设有打开密码，请去掉密码另存后再导入。`);
+  }
+  const fitting = WORKBOOK_TYPES.includes(type)
+    ? "finance_xlsx"
+    : DOCUMENT_TYPES.includes(type)
+    ? "report_docx"
+    : undefined;
+  if (fitting !== target_type) {
+    const advice = fitting ? `target_type 应为 ${fitting}` : "只能审查工作簿和文字报告";
+    throw new Refusal("target_unreadable", `按内容判断，${name} 是 ${type.toUpperCase()} 文件，${advice}。`);
+  }
+  // A file's id in place of a name changes with every version, so its file name stands in.
+  const identities = [target_id === object_id ? name : target_id];
+  return { component: { target_type, target_id, object_id, title: name, identities }, context: {} };
+}
+
+async function lock(workspace: WorkspaceReader, given: ComponentInput, pointer: string): Promise<Locked> {
+  const { target_type, target_id, source_file_id } = given;
+  const find = OURS[target_type];
+  if (!find) return lockFile(workspace, given, pointer);
+  if (source_file_id) throw invalidArgument(`${pointer}/source_file_id`, "只用于 finance_xlsx 和 report_docx");
+  if (!OBJECT_ID.test(target_id)) {
+    throw invalidArgument(`${pointer}/target_id`, `${target_type} 的 target_id 应是工具返回的编号`);
+  }
+  const { context = {}, ...found } = await find(workspace, target_id);
+  return { component: { target_type, target_id, object_id: target_id, ...found }, context };
+}
+
+export async function lockTarget(
+  workspace: WorkspaceReader,
+  { components: parts, ...given }: TargetInput,
+): Promise<{ target: Target; contexts: ReviewContext[] }> {
+  const { target_type, target_id } = given;
+  if ((target_type === "combined_deliverable") !== (parts !== undefined)) {
+    throw invalidArgument("/target/components", "combined_deliverable 须列出各组成部分，其他类型不用此项");
+  }
+  const locked = target_type === "combined_deliverable"
+    ? await Promise.all(parts!.map((part, index) => lock(workspace, part, `/target/components/${index}`)))
+    : [await lock(workspace, { ...given, target_type }, "/target")];
+  const components = [...new Map(locked.map(({ component }) => [component.object_id, component])).values()]
+    .sort((a, b) => a.object_id < b.object_id ? -1 : 1);
+  return { target: { target_type, target_id, components }, contexts: locked.map(({ context }) => context) };
+}
+
+export function areVersions(a: Component, b: Component): boolean {
+  return a.target_type === b.target_type && a.identities.some((identity) => b.identities.includes(identity));
+}
+
+/** The target as a caller gives it. */
+export function inputOf({ target_type, target_id, components }: Target): TargetInput {
+  const parts = components.map(({ target_type, target_id, object_id }) => (
+    { target_type, target_id, source_file_id: target_type in OURS ? undefined : object_id }
+  ));
+  return target_type === "combined_deliverable" ? { target_type, target_id, components: parts } : parts[0];
+}
+
+/** Each revision up to this one, and the proposals that made them. */
+async function textHistory(workspace: WorkspaceReader, { id, line }: Stored<Revision>): Promise<string[]> {
+  const versions = (await workspace.versions(line!)).map(({ value }) => value);
+  const upTo = versions.findIndex((version) => version.id === id);
+  return (upTo < 0 ? [...versions, { id }] : versions.slice(0, upTo + 1)).flatMap(({ id, note }) =>
+    note ? [id, note] : id
+  );
+}
+
+/** Everyone named who wrote or confirmed the target, what it rests on, or an earlier version of either. */
+export async function authorsOf(workspace: WorkspaceReader, { components }: Target): Promise<string[]> {
+  const reached = new Set(components.map(({ object_id }) => object_id));
+  const history: string[] = [];
+  for (const id of reached) {
+    const object = await workspace.getAny(id);
+    for (const parent of object.parents) reached.add(parent);
+    if (object.kind === REVISIONS.name) history.push(...await textHistory(workspace, object as Stored<Revision>));
+    else if (object.previous) reached.add(object.previous);
+  }
+  return [...new Set((await Promise.all([...reached, ...history].map((id) => workspace.makersOf(id)))).flat())].sort();
+}
