@@ -31,7 +31,7 @@ const LAYERS = [
   ["runtime"],
 ];
 
-const LOADED_ON_FIRST_USE = ["exceljs", "@e965/xlsx", "jschardet", "docx", "unpdf", "postgres"];
+const LOADED_ON_FIRST_USE = ["exceljs", "@e965/xlsx", "@formulajs/formulajs", "jschardet", "docx", "unpdf", "postgres"];
 
 interface Import {
   from: string;

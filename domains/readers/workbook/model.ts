@@ -30,6 +30,10 @@ export interface Sheet {
   used?: Area;
   /** Its part of the file is missing or broken, so having no cells does not mean that it is empty. */
   damaged?: boolean;
+  /** Whole rows and whole columns. */
+  hiddenLines?: Area[];
+  /** The cells that each array formula fills. */
+  arrays?: Area[];
 }
 
 export interface DefinedName {
@@ -45,6 +49,11 @@ export interface Workbook {
   hasMacros: boolean;
   /** `unmarked`: formulas, as read from XLS, show another workbook's sheet as if it were one of this workbook's. */
   externalLinks?: "marked" | "unmarked";
+  /** Circular references are calculated round and round. */
+  iterates?: boolean;
+  /** Each result is stored rounded as it is shown. */
+  roundsAsShown?: boolean;
+  date1904?: boolean;
 }
 
 /** As formulas do, without regard to case. */

@@ -5,17 +5,27 @@ import { Refusal } from "../../../runtime/outcome.ts";
 import { withinSeconds } from "../interrupt.ts";
 import { DEFAULT_LIMITS } from "../reading.ts";
 import { unzip } from "../zip.ts";
-import { addressOf, type Area, type Position, upright } from "./address.ts";
+import { addressOf, type Area, parseArea, type Position, upright } from "./address.ts";
 import { FormulaReader } from "./formula.ts";
 import { type Cell, cellsIn, type Sheet, type Workbook } from "./model.ts";
-import { isCutShort, type Parts, repairsIn, type SheetRepairs, sheetSources, xlsLinksOut } from "./parts.ts";
+import {
+  hiddenLinesIn,
+  isCutShort,
+  type Parts,
+  repairsIn,
+  type SheetRepairs,
+  sheetSources,
+  xlsHiddenLines,
+  xlsLinksOut,
+} from "./parts.ts";
 import { BUILT_IN_FORMATS, contentOf, NOT_CALCULATED } from "./values.ts";
 
 /** With what the library returns but does not declare. */
 type Parsed = XLSX.WorkBook & {
   files?: Parts;
   cfb?: { FullPaths: string[]; FileIndex: Parts[string][] };
-  Workbook?: { CalcPr?: { fullCalcOnLoad?: string | boolean }; Sheets?: { id?: string }[] };
+  Workbook?: { CalcPr?: Record<string, string | boolean>; Sheets?: { id?: string }[] };
+  opts?: { CalcIter?: boolean; CalcPrecision?: boolean };
 };
 
 type Library = typeof XLSX & { parse_zip(container: unknown, options: XLSX.ParsingOptions): Parsed };
@@ -23,10 +33,12 @@ type Library = typeof XLSX & { parse_zip(container: unknown, options: XLSX.Parsi
 /** Refuses with `encrypted`, `parse_failed` or `parse_truncated`. The caller has checked the type and the container. */
 export async function openWorkbook(bytes: Uint8Array, seconds = DEFAULT_LIMITS.seconds): Promise<Workbook> {
   const parsed = await parse(bytes, seconds);
-  const { SheetNames: names, Workbook: about, files, cfb } = parsed;
+  const { SheetNames: names, Workbook: about, files, cfb, opts } = parsed;
   const parts = files ?? Object.fromEntries(cfb?.FullPaths.map((path, index) => [path, cfb.FileIndex[index]]) ?? []);
   const sourceOf = sheetSources(parts);
   const formulas = new FormulaReader(names);
+  const date1904 = Boolean(about?.WBProps?.date1904);
+  const hiddenInXls = xlsHiddenLines(parts);
 
   const sheets = names.map((name, index): Sheet => {
     const source: XLSX.WorkSheet | undefined = parsed.Sheets[name];
@@ -35,10 +47,12 @@ export async function openWorkbook(bytes: Uint8Array, seconds = DEFAULT_LIMITS.s
     const empty = { name, hidden: Boolean(Hidden), cells: [], merges: [] };
     if (source?.["!type"] === "chart") return empty;
     if (!source || (xml !== undefined && isCutShort(xml))) return { ...empty, damaged: true };
-    const cells = cellsOf(source, repairsIn(xml ?? ""), formulas, Boolean(about?.WBProps?.date1904));
-    return { ...empty, cells, used: extentOf(cells), merges: merged(source, cells) };
+    const { cells, arrays } = cellsOf(source, repairsIn(xml ?? ""), formulas, date1904);
+    const hiddenLines = xml === undefined ? hiddenInXls[index] : hiddenLinesIn(xml);
+    return { ...empty, cells, used: extentOf(cells), merges: merged(source, cells), hiddenLines, arrays };
   });
-  if (["1", "true"].includes(String(about?.CalcPr?.fullCalcOnLoad))) forgetPlaceholders(sheets);
+  const isOn = (setting: unknown): boolean => ["1", "true"].includes(String(setting));
+  if (isOn(about?.CalcPr?.fullCalcOnLoad)) forgetPlaceholders(sheets);
 
   const paths = Object.keys(parts);
   return {
@@ -54,6 +68,9 @@ export async function openWorkbook(bytes: Uint8Array, seconds = DEFAULT_LIMITS.s
       : xlsLinksOut(parts)
       ? "unmarked"
       : undefined,
+    iterates: isOn(opts?.CalcIter ?? about?.CalcPr?.iterate),
+    roundsAsShown: !isOn(opts?.CalcPrecision ?? about?.CalcPr?.fullPrecision ?? true),
+    date1904,
   };
 }
 
@@ -109,7 +126,12 @@ async function parse(bytes: Uint8Array, seconds: number): Promise<Parsed> {
   throw new Refusal("parse_failed", "工作簿已损坏或不完整，无法读取；请用 Excel 或 WPS 打开、另存后再试。");
 }
 
-function cellsOf(source: XLSX.WorkSheet, repairs: SheetRepairs, formulas: FormulaReader, date1904: boolean): Cell[] {
+function cellsOf(
+  source: XLSX.WorkSheet,
+  repairs: SheetRepairs,
+  formulas: FormulaReader,
+  date1904: boolean,
+): Pick<Sheet, "cells" | "arrays"> {
   const rows: XLSX.CellObject[][] = source["!data"] ?? [];
   const fillers = new Map<Position, ReturnType<FormulaReader["filler"]>>();
   const filledFrom = (master: Position, { row, column }: Position): string => {
@@ -135,7 +157,7 @@ function cellsOf(source: XLSX.WorkSheet, repairs: SheetRepairs, formulas: Formul
       cells.push({ row, column, type, value, text, serial, numberFormat, formula: formula || undefined });
     })
   );
-  return cells;
+  return { cells, arrays: [...arrayFormulas.keys()].flatMap((area) => parseArea(area) ?? []) };
 }
 
 function extentOf(cells: readonly Cell[]): Area | undefined {

@@ -1,6 +1,6 @@
 // What the library misreads or leaves out, taken from the parts of the file itself.
 import { posix } from "node:path";
-import { addressOf, parseArea, type Position } from "./address.ts";
+import { addressOf, type Area, parseArea, type Position, WHOLE_SHEET } from "./address.ts";
 
 export type Parts = Record<string, { content?: ArrayLike<number> } | undefined>;
 
@@ -56,15 +56,54 @@ export function repairsIn(xml: string): SheetRepairs {
 }
 
 const SUPPORTING_BOOK = 0x01ae;
-const END_OF_GLOBALS = 0x000a;
+const END_OF_PART = 0x000a;
+const SHEET = 0x0085;
+const ROW = 0x0208;
+const COLUMNS = 0x007d;
 /** In place of a path's length, these mark the workbook itself and an add-in. */
 const NOT_A_PATH = [0x0401, 0x3a01];
 
-export function xlsLinksOut(parts: Parts): boolean {
+function xlsStream(parts: Parts): { length: number; word(at: number): number } {
   const content = Object.entries(parts).find(([path]) => /(^|\/)Workbook$/i.test(path))?.[1]?.content ?? [];
-  const word = (at: number): number => content[at] | content[at + 1] << 8;
-  for (let at = 0; at + 8 <= content.length && word(at) !== END_OF_GLOBALS; at += 4 + word(at + 2)) {
+  return { length: content.length, word: (at) => content[at] | content[at + 1] << 8 };
+}
+
+export function xlsLinksOut(parts: Parts): boolean {
+  const { length, word } = xlsStream(parts);
+  for (let at = 0; at + 8 <= length && word(at) !== END_OF_PART; at += 4 + word(at + 2)) {
     if (word(at) === SUPPORTING_BOOK && !NOT_A_PATH.includes(word(at + 6))) return true;
   }
   return false;
+}
+
+const wholeRows = (top: number, bottom = top): Area => ({ ...WHOLE_SHEET, top, bottom });
+const wholeColumns = (left: number, right: number): Area => ({ ...WHOLE_SHEET, left, right });
+
+/** The library tells of hidden rows and columns only when it is asked for every style, which is far slower. */
+export function hiddenLinesIn(xml: string): Area[] {
+  if (!/hidden\s*=\s*["'][1t]/.test(xml)) return [];
+  return (xml.match(/<(?:\w+:)?(?:row|col)\s[^<>]*>/g) ?? []).flatMap((tag) => {
+    if (!/^(1|true)$/.test(attribute(tag, "hidden") ?? "")) return [];
+    const [row, min, max] = ["r", "min", "max"].map((name) => Number(attribute(tag, name)));
+    return row ? [wholeRows(row)] : min && max ? [wholeColumns(min, max)] : [];
+  });
+}
+
+/** For each sheet in order. */
+export function xlsHiddenLines(parts: Parts): Area[][] {
+  const { length, word } = xlsStream(parts);
+  const records = (start: number): number[] => {
+    const found: number[] = [];
+    for (let at = start; at + 4 <= length && word(at) !== END_OF_PART; at += 4 + word(at + 2)) found.push(at);
+    return found;
+  };
+  return records(0).filter((at) => word(at) === SHEET).map((sheet) =>
+    records(word(sheet + 4) + word(sheet + 6) * 0x10000).flatMap((at) =>
+      word(at) === ROW && word(at + 16) & 0x20
+        ? [wholeRows(word(at + 4) + 1)]
+        : word(at) === COLUMNS && word(at + 12) & 1
+        ? [wholeColumns(word(at + 4) + 1, word(at + 6) + 1)]
+        : []
+    )
+  );
 }

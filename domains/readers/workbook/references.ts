@@ -30,6 +30,21 @@ export class References {
     return [...new Map(found.map((reference) => [referenceText(reference), reference])).values()];
   }
 
+  tokens(formula: string): Token[] {
+    return this.#reader.tokens(formula);
+  }
+
+  /** What one token of a formula points at. */
+  targets(token: Token, home: Sheet): Reference[] {
+    return this.#resolve(token, home, new Set());
+  }
+
+  /** A sheet's own name hides the workbook's. */
+  definition(name: string, sheet: Sheet): DefinedName | undefined {
+    const candidates = this.#names.get(name.toLowerCase()) ?? [];
+    return candidates.find((each) => each.sheet === sheet.name) ?? candidates.find((each) => !each.sheet);
+  }
+
   #inFormula(formula: string, home: Sheet, expanded: Set<DefinedName>): Reference[] {
     return this.#reader.tokens(formula).flatMap((token) => this.#resolve(token, home, expanded));
   }
@@ -46,8 +61,7 @@ export class References {
     if (token.kind === "area") return sheets.map((sheet) => ({ kind: "area", sheet, area: token.area }));
     if (token.kind !== "name") return unresolved;
 
-    const candidates = this.#names.get(token.name.toLowerCase()) ?? [];
-    const name = candidates.find(({ sheet }) => sheet === sheets[0].name) ?? candidates.find(({ sheet }) => !sheet);
+    const name = this.definition(token.name, sheets[0]);
     if (!name) return unresolved;
     if (expanded.has(name)) return [];
     return this.#inFormula(name.formula, home, expanded.add(name));

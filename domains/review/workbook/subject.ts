@@ -1,12 +1,47 @@
+// A workbook with all that its rules ask about it. Rules are synchronous, so whatever must load is loaded here.
 import { loadWorkbook } from "../../readers/workbook/load.ts";
-import type { Workbook } from "../../readers/workbook/model.ts";
+import type { Cell, Sheet, Workbook } from "../../readers/workbook/model.ts";
+import type { Evaluator } from "./calculation/evaluator.ts";
+import type { Results } from "./calculation/recalculate.ts";
+import { ErrorValue, toText, Unknown } from "./calculation/values.ts";
+import { Dependencies } from "./dependencies.ts";
+import { type Formula, formulasOf } from "./formulas.ts";
+import { Layout } from "./layout.ts";
 
 export interface WorkbookSubject {
   /** In a deep review, a formula with no stored result carries ours, and is marked `recalculated`. */
   workbook: Workbook;
+  formulas: ReadonlyMap<Cell, Formula>;
+  dependencies: Dependencies;
+  layouts: ReadonlyMap<Sheet, Layout>;
+  /** It reads the values of `workbook`. */
+  evaluator: Evaluator;
+  /** Absent in a quick review. */
+  results?: Results;
 }
 
 /** Refuses a file that is encrypted, unreadable or no workbook. */
-export async function openWorkbookSubject(bytes: Uint8Array, _options: { deep: boolean }): Promise<WorkbookSubject> {
-  return { workbook: (await loadWorkbook(bytes)).book };
+export async function openWorkbookSubject(bytes: Uint8Array, { deep }: { deep: boolean }): Promise<WorkbookSubject> {
+  const { book } = await loadWorkbook(bytes);
+  const { Evaluator } = await import("./calculation/evaluator.ts");
+  const { recalculate } = await import("./calculation/recalculate.ts");
+  // The reader keeps its workbook for other tools, which must not see our results as the file's.
+  const own = (cell: Cell): Cell => cell.type === "not_calculated" ? { ...cell } : cell;
+  const workbook = { ...book, sheets: book.sheets.map((sheet) => ({ ...sheet, cells: sheet.cells.map(own) })) };
+
+  const formulas = formulasOf(workbook);
+  const dependencies = new Dependencies(formulas);
+  const results = deep ? recalculate(workbook, dependencies) : undefined;
+  for (const [cell, result] of results ?? []) {
+    if (cell.type !== "not_calculated" || result instanceof Unknown) continue;
+    Object.assign(cell, contentOf(result), { recalculated: true });
+  }
+  const layouts = new Map(workbook.sheets.map((sheet) => [sheet, new Layout(sheet)]));
+  return { workbook, formulas, dependencies, layouts, evaluator: new Evaluator(workbook), results };
+}
+
+function contentOf(result: number | string | boolean | ErrorValue): Pick<Cell, "type" | "value" | "text"> {
+  if (result instanceof ErrorValue) return { type: "error", value: result.name, text: result.name };
+  const type = typeof result === "string" ? "text" : typeof result === "number" ? "number" : "boolean";
+  return { type, value: result, text: toText(result) };
 }
