@@ -38,6 +38,11 @@ export async function sha256(data: Uint8Array | string): Promise<string> {
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** A caller may write a hash in capitals, or after `sha256:`. */
+export function isHash(given: string, hash: string): boolean {
+  return given.trim().toLowerCase().replace(/^sha256:/, "") === hash;
+}
+
 export function toPointer(path: readonly PropertyKey[]): string {
   return path.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 }

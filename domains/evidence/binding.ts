@@ -1,5 +1,6 @@
 // An evidence binding ties a statement to one block of one source.
 import * as z from "zod";
+import { isHash } from "../../runtime/json.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import type { WorkspaceReader } from "../../runtime/workspace.ts";
 import type { Block } from "../readers/reading.ts";
@@ -88,7 +89,7 @@ export async function resolveBinding(
     throw error;
   }
   const binding = bindingTo(source, block.locator, track);
-  if (given.content_hash && given.content_hash.toLowerCase().replace(/^sha256:/, "") !== binding.content_hash) {
+  if (given.content_hash && !isHash(given.content_hash, binding.content_hash)) {
     return fail("content_hash_mismatch", `${source.id} 的哈希是 ${binding.content_hash}，与所给的不符。`);
   }
   if (given.source_type && given.source_type !== binding.source_type) {

@@ -25,6 +25,10 @@ export function policyOf(track: EvidenceTrack, certified: boolean): EvidencePoli
   return certified ? "formal_evidence" : "candidate";
 }
 
+export function trackOf(policy: EvidencePolicy): EvidenceTrack {
+  return policy === "formal_evidence" || policy === "candidate" ? "real" : policy;
+}
+
 /** Test data and reconstructed values mark whatever rests on them, even an object that is judged by other inputs. */
 export function alwaysCarries(policy: EvidencePolicy): boolean {
   return policy === "technical_fixture" || policy === "source_reconstructed";

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { label, OBJECT_ID } from "../../runtime/fields.ts";
 import { invalidArgument, Refusal } from "../../runtime/outcome.ts";
 import { parseUri } from "../../runtime/uris.ts";
-import { canonicalJson, sha256 } from "../../runtime/json.ts";
+import { canonicalJson, isHash, sha256 } from "../../runtime/json.ts";
 import type { Kind, WorkspaceReader } from "../../runtime/workspace.ts";
 import { type EvidenceTrack, evidenceTrack } from "../evidence/policy.ts";
 import { PACKS } from "../evidence/records.ts";
@@ -167,7 +167,7 @@ export async function resolveSource(
 
   const described = await type.describe(workspace, id, entry.locator);
   const content_hash = described.content_hash ?? await sha256(canonicalJson(object.content));
-  if (entry.content_hash && entry.content_hash.toLowerCase().replace(/^sha256:/, "") !== content_hash) {
+  if (entry.content_hash && !isHash(entry.content_hash, content_hash)) {
     throw conflict(`的哈希是 ${content_hash}。`);
   }
   const before = known(id);
