@@ -7,12 +7,13 @@ import {
   admits,
   type Blame,
   hasDigitsOf,
+  IF_ANOTHER,
   isProjects,
   isWithin,
-  mayBeAnother,
   measureOf,
   nearlyAdmits,
   placeOf,
+  signsOfAnother,
   type Stated,
   titleOf,
   typedOf,
@@ -68,7 +69,7 @@ function severityOf(stated: Stated, size: number | null, candidates: readonly Re
   // An investor or a bank may well ask for more than the appraisal does.
   if (stated.role === "threshold") return stated.size > size ? "P2" : undefined;
   if (stated.dimension === "money" && isWithin(stated.size, size, LAST_DIGIT)) return "P2";
-  if (mayBeAnother(stated, size) || candidates.some(({ size }) => size !== null && nearlyAdmits(stated, size))) {
+  if (signsOfAnother(stated, size) > 0 || candidates.some(({ size }) => size !== null && nearlyAdmits(stated, size))) {
     return "P2";
   }
   return stated.metric!.item ? "P1" : undefined;
@@ -81,6 +82,8 @@ function blameOf(stated: Stated, candidates: readonly Reference[], { notes }: Fi
   // A total over the years is told from one year's by its size; a result that has moved far is still that result.
   const meant = slip ?? (stated.metric!.major ? undefined : candidates.find(isNear)) ?? candidates[0];
   const { row, size, option } = meant;
+  const signs = slip || size === null ? 0 : signsOfAnother(stated, size);
+  if (signs > 1) return undefined;
   const year = /^year=(\d+)/.exec(option ?? "")?.[1];
   const when = year ? `第${year}年` : periodWords(option === "agg=avg" ? { kind: "mean" } : undefined);
   const own = size === null
@@ -104,7 +107,7 @@ function blameOf(stated: Stated, candidates: readonly Reference[], { notes }: Fi
     fix: own
       ? `改为 ${slip ? writtenLike(asMeant, size!) : own}${
         placeholder ? `，或写 ${placeholder}，使它随测算更新` : ""
-      }。`
+      }。${signs > 0 ? IF_ANOTHER : ""}`
       : "删去这个数字，并说明该指标为何不存在。",
   };
   return { stated, fault, unitSlip: slip !== undefined };

@@ -4,12 +4,13 @@ import type { Metric } from "./metrics.ts";
 import { type Period, periodWords, tagsAgree } from "./qualifiers.ts";
 import {
   type Blame,
+  firstNotBefore,
   hasDigitsOf,
   isProjects,
   isWithin,
-  mayBeAnother,
   nearlyAdmits,
   placeOf,
+  signsOfAnother,
   slackOf,
   type Stated,
   titleOf,
@@ -39,12 +40,7 @@ class BySize {
   }
 
   around(size: number, reach = 8): Stated[] {
-    let [low, high] = [0, this.#sorted.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.#sorted[middle].size < size) low = middle + 1;
-      else high = middle;
-    }
+    const low = firstNotBefore(this.#sorted, (each) => each.size < size);
     return this.#sorted.slice(Math.max(0, low - reach), low + reach)
       .sort((a, b) => Math.abs(a.size - size) - Math.abs(b.size - size));
   }
@@ -96,7 +92,8 @@ const LIKELY_VALUES = 20;
 function leaderOf(group: readonly Stated[], { confirmed, standing }: Witnesses): Stated {
   const values = [...Map.groupBy(group, ({ size }) => size).values()].sort((a, b) => b.length - a.length);
   const weight = (stated: Stated): number =>
-    (confirmed.has(stated) ? 1000 : 1) + (stated.mark ? 0.2 : 0) + (stated.table ? 0.1 : 0) +
+    (confirmed.has(stated) ? 1000 : 1) + (stated.mark ? 0.2 : 0) + (stated.table ? 0.1 : 0) -
+    (stated.doubtful ? 0.5 : 0) +
     0.6 * Math.sign(standing.get(stated) ?? 0);
   const scored = values.slice(0, LIKELY_VALUES).map((same) => {
     const stated = same.reduce((best, each) => weight(each) > weight(best) ? each : best);
@@ -115,20 +112,17 @@ function whereIs({ section, line, locator }: Location): string {
 
 function blameOf(stated: Stated, other: Stated, backers: number, sure: boolean): Blame | undefined {
   const unitSlip = hasDigitsOf(stated, other.value);
-  if (stated.role === "misfit" && !unitSlip) return undefined;
+  const signs = unitSlip || stated.metric!.kind === "outside" ? 0 : signsOfAnother(stated, other.size);
+  if (signs > 1 || (stated.role === "misfit" && !unitSlip)) return undefined;
   const expected = stated.dimension === other.dimension && !unitSlip ? writtenLike(stated, other.size) : typedOf(other);
   const where = other.table?.caption?.number ?? whereIs(other.words.location);
-  const severity = !unitSlip && stated.metric!.kind !== "outside" && mayBeAnother(stated, other.size)
-    ? "P2"
-    : stated.metric!.major && sure
-    ? "P0"
-    : "P1";
+  const severity = signs > 0 ? "P2" : stated.metric!.major && sure ? "P0" : "P1";
   const title = stated.metric!.kind === "outside" ? stated.lead.replace(/[约为达到是:]+$/, "") : titleOf(stated);
   const message = `${title}在此处是 ${typedOf(stated)}，在${where}${backers > 1 ? `等 ${backers} 处` : ""}是 ${
     typedOf(other)
   }。`;
   const fix = "核实后统一为一个数值；如果口径或年份不同，请在两处写明。";
-  return { stated, unitSlip, fault: { ...placeOf(stated), severity, topic: title, message, expected, fix } };
+  return { stated, other, unitSlip, fault: { ...placeOf(stated), severity, topic: title, message, expected, fix } };
 }
 
 function disagreements(metric: Metric, all: readonly Stated[], witnesses: Witnesses): Blame[] {
@@ -190,7 +184,7 @@ const MOST_SLIPS_IN_A_ROW = 2;
 
 export function disagreementsAmong(figures: readonly Stated[], witnesses: Witnesses): Blame[] {
   const byMetric = Map.groupBy(figures.filter(isComparable), ({ metric }) => metric!);
-  return [...byMetric].flatMap(([metric, all]) => {
+  const blames = [...byMetric].flatMap(([metric, all]) => {
     const found = all.length > 1 ? disagreements(metric, all, witnesses) : [];
     // A row that differs from its namesake year after year is another row.
     const rows = Map.groupBy(found.filter(({ unitSlip }) => !unitSlip), ({ stated }) => stated.table);
@@ -198,4 +192,8 @@ export function disagreementsAmong(figures: readonly Stated[], witnesses: Witnes
       !table || unitSlip || rows.get(table)!.length <= MOST_SLIPS_IN_A_ROW
     );
   });
+  // Of two tables that differ in their unit, the wrong one is the one that differs from more.
+  const slips = Map.groupBy(blames.filter(({ unitSlip }) => unitSlip), ({ stated }) => stated.table);
+  const count = ({ table }: Stated): number => (table && slips.get(table)?.length) ?? 0;
+  return blames.filter(({ stated, other, unitSlip }) => !unitSlip || count(stated) >= count(other!));
 }

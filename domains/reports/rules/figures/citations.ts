@@ -15,6 +15,11 @@ const ATTRIBUTED =
 const ASSUMED = /假[设定]|暂[按定估]/;
 const SOURCE_NOTE = /^\s*(?:(?:资料|数据)?来源|注)\s*[:：]/;
 
+const MOST_FIGURES = 60;
+
+/** By the compact name of their field. */
+type FactIndex = ReadonlyMap<string, readonly Fact[]>;
+
 interface Claim {
   stated: Stated;
   cited: boolean;
@@ -74,16 +79,17 @@ const overlap = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === 0 || b.length === 0 || a.some((each) => b.includes(each));
 
 /** The facts that are about the same thing, in the same year and place as far as both say. */
-function factsFor({ stated, wording, sentence }: Claim, facts: readonly Fact[]): Fact[] {
+function factsFor({ stated, wording, sentence }: Claim, facts: FactIndex): Fact[] {
   const words = compact(wording);
-  const named = facts.filter(({ field, unit, scope }) => {
+  const mentioned = [...facts].flatMap(([field, same]) => words.includes(field) ? same : []);
+  const named = mentioned.filter(({ field, unit, scope }) => {
     const at = words.lastIndexOf(compact(field));
-    return at >= 0 && measureOf(unit).dimension === stated.dimension &&
+    return measureOf(unit).dimension === stated.dimension &&
       (!sentence || onlyQualifiers(words.slice(at + compact(field).length).replace(/约?[为达]?到?$/, ""))) &&
       (!scope || compact(sentence?.text ?? wording).includes(compact(scope)) ||
         scopeOfLabels([scope]).regions.length > 0);
   });
-  if (named.length === 0) return [];
+  if (named.length === 0 || (sentence?.figures.length ?? 0) > MOST_FIGURES) return [];
   const spans = sentence?.figures.map(({ start, end }) => ({
     start: start - sentence.start,
     end: end - sentence.start,
@@ -105,7 +111,7 @@ function factsFor({ stated, wording, sentence }: Claim, facts: readonly Fact[]):
   });
 }
 
-function contradiction(claim: Claim, facts: readonly Fact[]): Fault | undefined {
+function contradiction(claim: Claim, facts: FactIndex): Fault | undefined {
   const { stated } = claim;
   const same = factsFor(claim, facts);
   const sizeOf = ({ numeric_value, unit }: Fact): number => numeric_value! * measureOf(unit).factor;
@@ -130,9 +136,10 @@ export function unsupported(
   grounded: (stated: Stated) => boolean,
 ): Fault[] {
   const isFile = manuscript.origin === "file";
-  const facts = packs.flatMap(({ content }) => content.facts).filter(({ numeric_value, unit }) =>
+  const measured = packs.flatMap(({ content }) => content.facts).filter(({ numeric_value, unit }) =>
     numeric_value !== null && unit
   );
+  const facts = Map.groupBy(measured, ({ field }) => compact(field));
   const claims = sections.flatMap((passages) => claimsIn(passages, isFile))
     .filter(({ stated: { role, about } }) => (role === "level" || role === "range") && about !== "supposed");
   const valueOf = ({ size, dimension }: Stated): string => `${size} ${dimension}`;
@@ -143,7 +150,7 @@ export function unsupported(
   return claims.flatMap((claim): Fault[] => {
     const { stated, cited } = claim;
     if (stated.mark) return [];
-    const wrong = facts.length > 0 && stated.role === "level" && !(stated.about === "project" && grounded(stated)) &&
+    const wrong = facts.size > 0 && stated.role === "level" && !(stated.about === "project" && grounded(stated)) &&
       contradiction(claim, facts);
     if (wrong) return [wrong];
     if (

@@ -18,7 +18,7 @@ const SUPPOSED_TITLE = /敏感性|情景|压力测试|概率/;
 const OTHER =
   /同类|类似|类比|可比|对标|某|(?:其他|另一|上一|周边|邻近)个?(?:项目|企业)|[已在]建|已投[产运]|现有|既有|原有|目前|现状|截至|截止|[上去]一?年|近[两三五\d]年|历年|全[国省市县区球]|国内|我国|行业(?!基准)|成立于|注册资本|[母子总]公司|集团|审计|年报|改造前|无项目|原(?:可研|批复|估算|计划)|调整前|初稿/;
 const SUPPOSED =
-  /若(?!干)|如果|假[如若]|倘|一旦|即使|即便|如(?=[不按将考采取遇])|(?<![相应适])当(?![年期地前])|情[景形况]下|[悲乐]观|不利|极端|每(?:\d|增加|减少|上升|下降|提高|降低)|不考虑|剔除|扣除|简便|简化|临界|盈亏平衡时|保本时/;
+  /若(?!干)|如果|假[如若]|倘|一旦|即使|即便|如(?=[不按将考采取遇])|(?<![相应适])当(?![年期地前])|情[景形况]下|[悲乐]观|不利|极端|每(?:\d|增加|减少|上升|下降|提高|降低)|不考虑|^不[计含]|^考虑.*后$|(?:延长|推迟|缩短|调整|变[化动]|上涨|下降).{0,8}[后时]$|模拟|均值|期望值|剔除|扣除|简便|简化|临界|盈亏平衡时|保本时/;
 const BASE_CASE = /(?:基本|基准|基础|推荐|正常)(?:方案|情[景形况])/;
 const OURS = /(?<![与比较同和于])(?:本|拟建)(?:项目|工程)/;
 const OURS_FIRST = /^(?:经[^，]{0,4}算|项目(?![单业法公]))/;
@@ -64,6 +64,14 @@ export function afterClause(
   const passing = ours !== undefined || clause.startsWith("项目") ||
     (IN_PASSING.test(clause) && !ACCOUNTS.test(clause));
   return ["other", passing ? returned : "other"];
+}
+
+const CONNECTIVE =
+  /^[\d.、()一二三四五六七八九十]*(?:经|综|由[上表此]|从|根据|依据|按|以|因此|据此|其中|同时|此外|另外|本?项目|该项目|本工程|拟建)|可[知见得]|看出|表明|显示|测算|计算|估算|如下|能力|方面|[高低大小]于/;
+
+/** Whether a clause that names no metric may bring in a subject of its own, as 研发中心为四层框架结构 does. */
+export function maySetSubject(clause: string): boolean {
+  return clause !== "" && !CONNECTIVE.test(clause);
 }
 
 const FACTORS: [factor: string, names: RegExp][] = [

@@ -8,7 +8,7 @@ import { type Metric, METRICS } from "./metrics.ts";
 import { onlyQualifiers, Vocabulary } from "./naming.ts";
 import { type Reader, readProse, type Sentence } from "./prose.ts";
 import { qualifiersIn } from "./qualifiers.ts";
-import type { Stated } from "./stated.ts";
+import { admits, commonest, type Stated } from "./stated.ts";
 import { type ReadTable, readTable } from "./tables.ts";
 
 export type ReadPassage = { type: "prose"; sentences: Sentence[] } | ({ type: "table" } & ReadTable);
@@ -60,6 +60,8 @@ function itemsOf({ rows }: Figures): Metric[] {
   }));
 }
 
+const MOST_LISTED = 2000;
+
 function listedIn(layouts: Iterable<Layout>): Metric[] {
   const labels = new Set(
     [...layouts].flatMap(({ lines }) =>
@@ -67,14 +69,22 @@ function listedIn(layouts: Iterable<Layout>): Metric[] {
     ),
   );
   return [...labels].filter((label) => isItemName(label) && (qualifiersIn(label).period?.kind ?? "sum") === "sum")
-    .map((label) => ({ id: `listed:${label}`, names: [label], dimension: "money", kind: "listed", variants: [] }));
+    .slice(0, MOST_LISTED).map((label) => ({
+      id: `listed:${label}`,
+      names: [label],
+      dimension: "money",
+      kind: "listed",
+      variants: [],
+    }));
 }
 
 /** The cover, and the paragraph that gives the project's name. */
 function namePlaces({ sections }: Manuscript): string {
   return sections.filter(({ level, title }) => level === 0 || title.includes("项目名称"))
     .flatMap(({ passages }) =>
-      passages.slice(0, 3).map((passage) => passage.type === "prose" ? passage.text.slice(0, 80) : "")
+      passages.slice(0, 3).map((passage) =>
+        passage.type === "prose" && !/[，；]|\d\s*[万亿]元/.test(passage.text) ? passage.text.slice(0, 80) : ""
+      )
     )
     .join("");
 }
@@ -107,6 +117,19 @@ function readSection(
   });
 }
 
+/** A present value at another rate than the benchmark is another figure, and that rate may be only a trial. */
+function setAsideOtherRates(sections: Found["sections"], all: readonly Stated[], run: Figures | undefined): void {
+  const isRate = ({ metric, role }: Stated): boolean => metric?.id === "benchmark_rate" && role === "level";
+  const benchmark = run?.rows.get("benchmark_rate")?.values[0];
+  const usual = benchmark ? benchmark * 100 : commonest(all.filter(isRate))[0]?.size;
+  for (const { figures, text } of sections.flat().flatMap(({ sentences }) => sentences)) {
+    const other = figures.find((each) => isRate(each) && !admits(each, usual));
+    const values = other ? figures.filter(({ metric }) => metric?.id === "npv") : [];
+    for (const value of values) value.about = "other";
+    if (values.length > 0 && !/基准|ic/i.test(text)) other!.about = "other";
+  }
+}
+
 export function findFigures(manuscript: Manuscript, { today, figures, project }: Setting): Found {
   const tables = manuscript.sections.flatMap(({ passages }) => passages.filter((passage) => passage.type === "table"));
   const layouts = new Map<Passage, Layout>(tables.map((table) => [table, layoutOf(table)]));
@@ -125,6 +148,7 @@ export function findFigures(manuscript: Manuscript, { today, figures, project }:
     if (passage.type === "table") { for (const row of passage.cells) for (const cell of row) if (cell) all.push(cell); }
     for (const { figures } of passage.sentences) for (const figure of figures) all.push(figure);
   }
+  setAsideOtherRates(sections, all, figures);
   const garbled = manuscript.sections.some(({ passages }) =>
     passages.some((passage) =>
       passage.type === "prose" ? passage.garbled : passage.type === "table" && passage.rows[0][0].garbled

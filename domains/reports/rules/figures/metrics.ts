@@ -26,6 +26,8 @@ export interface Metric {
   item?: boolean;
   /** It is written with or without its sign, and is the same in whatever case is being discussed. */
   critical?: boolean;
+  /** What may stand in brackets after its name and leave it what it is. */
+  gloss?: RegExp;
   /** It needs a source. */
   material?: boolean;
   /** The key of the parameter that it has to reach, by the tag that it goes with. */
@@ -63,7 +65,7 @@ const design = define({ major: true, material: true });
 const outside = define({ kind: "outside", dimension: "any", material: true });
 
 const MAJOR = { major: true };
-const ITEM = { item: true };
+const ITEM = { item: true, gloss: /^(?:含(?!税|增值税)|包括)/ };
 const breakdowns = (...lists: string[]): Options => ({ breakdowns: lists.map((list) => list.split(" ")) });
 
 const INVESTMENT = [
@@ -73,6 +75,7 @@ const INVESTMENT = [
     "funds_used gross",
   ], {
     ...MAJOR,
+    gloss: /^(?:含|包括)(?:流动资金|建设期利息|土地)/,
     ...breakdowns(
       "construction_investment construction_interest working_capital",
       "construction_investment construction_interest initial_working_capital",
@@ -87,6 +90,7 @@ const INVESTMENT = [
     "construction_spending gross",
   ], {
     ...MAJOR,
+    gloss: /^不(?:含|包括)(?:流动资金|建设期利息)/,
     ...breakdowns(
       "engineering_cost other_construction_cost contingency",
       "engineering_cost other_construction_cost basic_contingency price_contingency?",
@@ -274,7 +278,7 @@ const PARAMETERS = [
 ];
 
 const SCALE = [
-  design("land_area", "用地面积 占地面积 总用地 总占地 占地", [], { dimension: "area" }),
+  design("land_area", "用地面积 占地面积 总用地面积 总占地面积 总用地 总占地 占地", [], { dimension: "area" }),
   design("floor_area", "总建筑面积", [], { dimension: "area", ...breakdowns("above_ground below_ground") }),
   design("above_ground", "地上建筑面积", [], { dimension: "area", major: false, material: false }),
   design("below_ground", "地下建筑面积", [], { dimension: "area", major: false, material: false }),

@@ -92,11 +92,10 @@ export class Vocabulary {
     for (const { 0: name, index } of this.namesIn(masked)) {
       const [before, after] = [phrase.slice(Math.max(0, index - REACH), index), phrase.slice(index + name.length)];
       const metrics = this.#byName.get(name)!;
-      // 预备费（基本预备费） says one thing twice, and 工资（含社保） what is in it.
+      // 预备费（基本预备费） says one thing twice.
       const gap = after.replace(
         BRACKETS,
-        (whole, inner: string) =>
-          inner.includes(name) || (metrics[0].item && /^(?:含(?!税)|包括)/.test(inner)) ? "" : whole,
+        (whole, inner: string) => inner.includes(name) || metrics[0].gloss?.test(inner) ? "" : whole,
       );
       if (after.length > REACH || !onlyQualifiers(gap) || /总投资|资本金/.test(gap.replace(BRACKETS, ""))) continue;
       const isOutside = metrics[0].kind === "outside";

@@ -4,7 +4,7 @@ import { findQuantities, type Quantity } from "../../../quantities/quantities.ts
 import type { Span } from "../../../quantities/sentences.ts";
 import { wholeSentences } from "../../../research/audit/scope.ts";
 import type { Words } from "../../manuscript.ts";
-import { afterClause, type Context, isOther, scenarioOf } from "./context.ts";
+import { afterClause, type Context, isOther, maySetSubject, scenarioOf } from "./context.ts";
 import { type Naming, onlyQualifiers, type Vocabulary } from "./naming.ts";
 import { type Qualifiers, qualifiersIn } from "./qualifiers.ts";
 import { name, type Stated, statedOf } from "./stated.ts";
@@ -102,6 +102,9 @@ class SentenceReader {
   /** The last figure that is not in brackets. */
   #last: InProse | undefined;
   #lastClause = "";
+  #doubtful = false;
+  /** The sentence has been found to be about the project. */
+  #settled = false;
 
   constructor(readonly words: Words, readonly text: string, readonly start: number, readonly reader: Reader) {}
 
@@ -116,7 +119,8 @@ class SentenceReader {
     let turned: Stated["about"] | undefined;
     let [outer, inner] = [span.start, span.start];
     let inTurn: Naming[][] | undefined;
-    if (quantities.length === 0) this.#imply(qualifiersIn(clause));
+    const said = quantities.length === 0 ? qualifiersIn(clause) : undefined;
+    if (said) this.#imply(said);
     quantities.forEach((quantity, index) => {
       const { start, end, qualifier = "" } = quantity;
       const { words, host } = wordsBefore(text, outer, inner, start);
@@ -146,6 +150,10 @@ class SentenceReader {
       if (!aside) [outer, this.#last] = [end, stated];
       this.figures.push(stated);
     });
+    const own = this.figures.slice(this.figures.length - quantities.length);
+    this.#settled ||= /^[本该]?项目/.test(clause) || own.some(({ metric }) => metric?.major && !this.#doubtful);
+    const isKnown = said?.rest === "" || own.some(({ metric, role }) => metric && role !== "misfit");
+    this.#doubtful = !this.#settled && (this.#doubtful || (!isKnown && maySetSubject(clause)));
     this.#lastClause = clause;
     return turned;
   }
@@ -155,6 +163,7 @@ class SentenceReader {
     name(stated, namings);
     if (stated.role === "misfit") stated.metric = undefined;
     if (!COMPARED.test(clause) || stated.role === "range" || stated.role === "change") return;
+    stated.start += stated.words.text.slice(stated.start, stated.end).search(/[^\p{L}\s<>≤≥]/u);
     stated.exactness = "exact";
     stated.role = stated.metric?.limits ? "threshold" : "level";
   }
@@ -193,9 +202,10 @@ class SentenceReader {
     }
     if (!stated.aside) this.#imply(stated.metric ? stated : qualifiersIn(stated.lead));
     stated.implied = this.#implied;
-    if (!stated.aside && stated.since.includes("其中")) this.#within = this.#last?.metric;
+    if (!stated.aside && /其中|^中[，,]/.test(stated.since)) this.#within = this.#last?.metric;
     stated.within = this.#within;
     stated.scenario = this.#scenario;
+    stated.doubtful = this.#doubtful && !this.#scenario;
   }
 
   #turn(stated: InProse, tail: string): Stated["about"] | undefined {
@@ -236,9 +246,10 @@ export function readProse(words: Words, context: Context, reader: Reader): Sente
       if (loose && index === 0 && PLANNED.test(clause)) about = "project";
       loose &&= !isOther(clause, reader.firstYear);
       const [here, after] = context.fixed ? [about, about] : afterClause(clause, index === 0, about, reader.firstYear);
-      about =
-        (first < quantities.length ? sentence.clause(span, clause, quantities.slice(first, next), here) : undefined) ??
-          after;
+      about = (quantities[first]?.start < end
+        ? sentence.clause(span, clause, quantities.slice(first, next), here)
+        : undefined) ??
+        after;
     });
     return { words, start, end, text, figures: sentence.figures };
   });

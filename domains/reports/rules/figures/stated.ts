@@ -34,6 +34,8 @@ export interface Stated extends Span, Measure, Qualifiers {
   implied?: Qualifiers;
   /** `other` is another project, a company, a market or an option; `supposed` is a case that is only considered. */
   about: "project" | "other" | "supposed";
+  /** An earlier clause of its sentence may have turned to something else. */
+  doubtful?: boolean;
   /** The one sensitivity case that it is supposed under, as `price.-10%`. */
   scenario?: string;
   /** The words that lead up to it in its clause, or its row's label, without spaces. */
@@ -63,6 +65,22 @@ const ABOVE = /不得?应?[低少小]于|至少|(?<![不未得应宜])(?:超|逾
 const BELOW = /[低少小高大多]于|超过|不足|不到|至多|未达|以[下内]|[<≤]/;
 const THRESHOLD = /^(?:不[得应宜]?[低少小高大多超]|至[少多]|[≥≤]|[<>]=)/;
 
+/** The first of a list for which `isBefore`, true of a leading stretch of it, is false. */
+export function firstNotBefore<T>(items: readonly T[], isBefore: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isBefore(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function markAt(marks: readonly Mark[], { start, end }: Span): Mark | undefined {
+  const mark = marks[firstNotBefore(marks, (each) => each.end <= start)];
+  return mark?.start < end && mark.kind !== "cite" ? mark : undefined;
+}
+
 export function statedOf(words: Words, quantity: Quantity, lead: string, about: Stated["about"]): Stated {
   const { start, end, unit, decimals, qualifier = "", change, range } = quantity;
   const value = quantity.value ?? range![1];
@@ -90,8 +108,9 @@ export function statedOf(words: Words, quantity: Quantity, lead: string, about: 
     scenario: undefined,
     within: undefined,
     bare: undefined,
+    doubtful: undefined,
     table: undefined,
-    mark: words.marks.find((mark) => mark.start < end && mark.end > start && mark.kind !== "cite"),
+    mark: markAt(words.marks, quantity),
   };
 }
 
@@ -185,13 +204,25 @@ export function placeOf(stated: Stated): Pick<Fault, "location" | "excerpt" | "a
   };
 }
 
-/** Far from the project's figure, and not said to be the project's: 污水站1座，总投资300万元. */
-export function mayBeAnother(stated: Stated, size: number): boolean {
-  const { table, lead, period, implied, within, metric, dimension } = stated;
-  const anchored = table || lead.includes("项目") || within || period || implied?.period || metric?.id === "npv";
+/**
+ * How many signs there are that a figure is not the project's, as in 污水站1座，总投资300万元: its sentence may have
+ * another subject, and it is far from the project's. One leaves a doubt worth raising; two leave nothing.
+ */
+export function signsOfAnother(stated: Stated, size: number): number {
+  const { table, lead, period, implied, within, metric, dimension, tags, doubtful } = stated;
+  if (table || lead.includes("项目") || period || implied?.period || tags.tax || metric?.critical) return 0;
   const ratio = stated.size / size;
-  return !anchored && dimension !== "share" && dimension !== "number" && dimension !== "calendar_time" &&
-    !(ratio > 0.5 && ratio < 2);
+  const isSized = !["share", "number", "calendar_time"].includes(dimension) && metric?.id !== "npv";
+  return Number(!!doubtful) + Number(isSized && !within && !(ratio > 0.5 && ratio < 2));
+}
+
+export const IF_ANOTHER = "如果它说的不是本项目的基本方案，请写明。";
+
+/** One figure of each size, the size that is stated most often first. */
+export function commonest(figures: readonly Stated[]): Stated[] {
+  return [...Map.groupBy(figures, ({ size }) => size).values()].sort((a, b) => b.length - a.length).map(([first]) =>
+    first
+  );
 }
 
 export interface Blame {
@@ -199,6 +230,8 @@ export interface Blame {
   fault: Fault;
   /** Its digits are right and its unit is not. */
   unitSlip?: boolean;
+  /** The statement that it disagrees with. */
+  other?: Stated;
 }
 
 /** A wrong 单位 line is one fault, however many cells it spoils. */

@@ -1,0 +1,49 @@
+// Stretches of prose in which figures may add up.
+import type { ReadPassage } from "./find.ts";
+import type { InProse, Sentence } from "./prose.ts";
+import type { Stated } from "./stated.ts";
+
+export interface Run {
+  figures: InProse[];
+  text: string;
+}
+
+export const PARTIAL = /等(?![额级于])|主要|部分|仅/;
+export const REST = /其[他它余]|剩余/;
+const ADDITIVE = /^(?:money|area|power|mass|length|volume|electricity|standard_coal|calendar_time|<.*>)$/;
+const LONGEST_ITEM = 30;
+const MOST_FIGURES = 60;
+const LONGEST_RUN = 5000;
+
+export const isPlain = ({ role, exactness }: Stated): boolean =>
+  (role === "level" || role === "misfit") && (exactness === "exact" || exactness === "about");
+export const isAmount = (stated: Stated): boolean => isPlain(stated) && ADDITIVE.test(stated.dimension);
+
+/** Sentences, each with those that go on with it: after 其中 or a colon, a list may run over paragraphs. */
+export function runsOf(passages: readonly ReadPassage[]): Run[] {
+  const runs: Run[] = [];
+  let listing = false;
+  const add = ({ figures, text }: Sentence, joins: boolean): void => {
+    const last = runs.at(-1);
+    if (!joins || !last || last.figures.length > MOST_FIGURES || last.text.length > LONGEST_RUN) {
+      return void runs.push({ figures: [...figures], text });
+    }
+    const pending = /[^，,;\d]*$/.exec(last.text.slice(-LONGEST_ITEM))![0].replace(/\s/g, "");
+    if (figures[0] && pending.endsWith(":")) figures[0].since = pending + figures[0].since;
+    last.figures.push(...figures);
+    last.text += `;${text}`;
+  };
+  for (const { type, sentences } of passages) {
+    const isItem = type === "prose" && (sentences[0]?.figures[0]?.since.length ?? Infinity) <= LONGEST_ITEM;
+    sentences.forEach((sentence, index) =>
+      add(
+        sentence,
+        type === "prose" &&
+          (index === 0 && listing && isItem || /^\s*(?:其中|具体|.{0,8}如下)/.test(sentence.text) ||
+            /^\s*资金来源/.test(sentence.text)),
+      )
+    );
+    listing = type === "prose" && (listing && isItem || /:\s*$/.test(sentences.at(-1)?.text ?? ""));
+  }
+  return runs.filter(({ figures }) => figures.length > 1 && figures.length <= 2 * MOST_FIGURES);
+}
