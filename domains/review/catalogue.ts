@@ -5,7 +5,9 @@ import { type Issue, notRun, type Rule, type RuleOutcome, runRules } from "../ru
 import { isAmusement, isMinerals, type ReviewContext } from "./context.ts";
 import { FINANCE_RULES, FINANCE_SHEET_RULES } from "./finance/rules.ts";
 import type { Component, ComponentType, Mode, Outcome, PackId, Target } from "./records.ts";
-import { AMUSEMENT_RULES, MINERAL_RULES, SET_RULES } from "./sets/rules.ts";
+import { AMUSEMENT_RULES } from "./sectors/amusement.ts";
+import { MINERAL_RULES } from "./sectors/minerals.ts";
+import { SET_RULES } from "./sets/rules.ts";
 import type { Deliverable, Part } from "./subjects.ts";
 import { WORKBOOK_RULES } from "./workbook/rules.ts";
 

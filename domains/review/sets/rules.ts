@@ -1,4 +1,4 @@
-// The rules on a set of documents, and those that a sector adds.
+// The rules on a set of documents.
 import { notApplicable, type Rule } from "../../rules/rule.ts";
 import type { Deliverable } from "../subjects.ts";
 
@@ -45,5 +45,3 @@ const intactFiles: SetRule = {
 };
 
 export const SET_RULES: readonly SetRule[] = [oneRun, intactFiles];
-export const MINERAL_RULES: readonly SetRule[] = [];
-export const AMUSEMENT_RULES: readonly SetRule[] = [];

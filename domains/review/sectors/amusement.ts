@@ -1,0 +1,4 @@
+import type { Rule } from "../../rules/rule.ts";
+import type { Deliverable } from "../subjects.ts";
+
+export const AMUSEMENT_RULES: readonly Rule<Deliverable>[] = [];
