@@ -1,25 +1,10 @@
 // R04: stated figures against a run's.
 import type { Figures } from "../../../finance/figures.ts";
 import type { Fault } from "../../../rules/rule.ts";
+import { type Blame, IF_ANOTHER, placeOf, signsOfAnother, titleOf, typedOf, writtenIn, writtenLike } from "./blame.ts";
 import { periodWords } from "./qualifiers.ts";
 import { type Reference, References } from "./references.ts";
-import {
-  admits,
-  type Blame,
-  hasDigitsOf,
-  IF_ANOTHER,
-  isProjects,
-  isWithin,
-  measureOf,
-  nearlyAdmits,
-  placeOf,
-  signsOfAnother,
-  type Stated,
-  titleOf,
-  typedOf,
-  writtenIn,
-  writtenLike,
-} from "./stated.ts";
+import { admits, hasDigitsOf, isProjects, isWithin, measureOf, nearlyAdmits, type Stated } from "./stated.ts";
 
 export interface Comparison {
   /** The figures that are right, each with what it is. */

@@ -1,22 +1,9 @@
 // R06: one metric, period and scope has one value throughout a report.
 import type { Location } from "../../../rules/rule.ts";
+import { type Blame, placeOf, signsOfAnother, titleOf, typedOf, writtenLike } from "./blame.ts";
 import type { Metric } from "./metrics.ts";
 import { type Period, periodWords, tagsAgree } from "./qualifiers.ts";
-import {
-  type Blame,
-  firstNotBefore,
-  hasDigitsOf,
-  isProjects,
-  isWithin,
-  nearlyAdmits,
-  placeOf,
-  signsOfAnother,
-  slackOf,
-  type Stated,
-  titleOf,
-  typedOf,
-  writtenLike,
-} from "./stated.ts";
+import { firstNotBefore, hasDigitsOf, isProjects, isWithin, nearlyAdmits, slackOf, type Stated } from "./stated.ts";
 
 export interface Witnesses {
   /** The run bears them out. */
@@ -193,7 +180,14 @@ export function disagreementsAmong(figures: readonly Stated[], witnesses: Witnes
     );
   });
   // Of two tables that differ in their unit, the wrong one is the one that differs from more.
-  const slips = Map.groupBy(blames.filter(({ unitSlip }) => unitSlip), ({ stated }) => stated.table);
-  const count = ({ table }: Stated): number => (table && slips.get(table)?.length) ?? 0;
-  return blames.filter(({ stated, other, unitSlip }) => !unitSlip || count(stated) >= count(other!));
+  const sides = blames.filter(({ unitSlip }) => unitSlip).flatMap(({ stated, other }) => [stated, other!]);
+  const spoilt = new Map(
+    [...Map.groupBy(sides, ({ table }) => table)].map(([table, cells]) => [
+      table,
+      new Set(cells.map(({ metric }) => metric)).size,
+    ]),
+  );
+  return blames.filter(({ stated: { table }, other, unitSlip }) =>
+    !unitSlip || !table || !other!.table || spoilt.get(table)! >= spoilt.get(other!.table)!
+  );
 }

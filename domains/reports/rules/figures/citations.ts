@@ -5,10 +5,11 @@ import { scopeOfLabels, scopesIn } from "../../../research/audit/scope.ts";
 import type { Fault } from "../../../rules/rule.ts";
 import type { Words } from "../../manuscript.ts";
 import type { Subject } from "../subject.ts";
+import { placeOf, typedOf, writtenLike } from "./blame.ts";
 import type { Found, ReadPassage } from "./find.ts";
 import { onlyQualifiers } from "./naming.ts";
 import { CITATION, type Sentence } from "./prose.ts";
-import { admits, measureOf, nearlyAdmits, placeOf, type Stated, typedOf, writtenLike } from "./stated.ts";
+import { admits, measureOf, nearlyAdmits, type Stated } from "./stated.ts";
 
 const ATTRIBUTED =
   /(?:根?据|依据|按照?|引自|参[照考])[^，,。]{0,40}(?:统计|数据|报告|公报|年鉴|调[查研]|测算|预测|发布|报价|询价|合同|协议|批复|证|规划|方案|《)|来源\s*[:：]|[见如]附?[表件]/;

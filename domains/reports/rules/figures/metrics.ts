@@ -122,6 +122,7 @@ const INVESTMENT = [
     "initial_working_capital",
     "working_capital_required",
     "working_capital_increase",
+    "working_capital_invested",
   ], breakdowns("equity loans", "equity working_capital_loan", "initial_working_capital working_capital_loan")),
   amount("initial_working_capital", "铺底流动资金"),
   amount("equity", "资本金 自有资金 自筹资金 企业自筹 权益资金", [

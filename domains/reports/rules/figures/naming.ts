@@ -48,7 +48,8 @@ const REACH = 40;
 /** The qualifiers of words that say nothing else, as 达产年, （所得税后） and 约为 do. */
 export function onlyQualifiers(phrase: string): Qualifiers | undefined {
   const { rest, ...qualifiers } = qualifiersIn(phrase);
-  return rest.replace(IN_BRACKETS, "").replace(LINK, "").replace(/[()]/g, "") === "" ? qualifiers : undefined;
+  const bare = rest.replace(BRACKETS, (_, inner: string) => inner.replace(IN_BRACKETS, ""));
+  return bare.replace(LINK, "").replace(/[、，,]/g, "") === "" ? qualifiers : undefined;
 }
 
 export class Vocabulary {

@@ -5,9 +5,10 @@ import { type Location, notApplicable, type Skip } from "../../../rules/rule.ts"
 import type { ReportRule, Subject } from "../subject.ts";
 import { compareWithRun, type Comparison, placeholderFor } from "./against_run.ts";
 import { disagreementsAmong } from "./agreement.ts";
+import { type Blame, faultsOf } from "./blame.ts";
 import { unsupported } from "./citations.ts";
 import { findFigures, type Found } from "./find.ts";
-import { admits, type Blame, faultsOf, measureOf, type Stated } from "./stated.ts";
+import { admits, measureOf, type Stated } from "./stated.ts";
 import { blamesFor, standingIn } from "./sums.ts";
 import { sumsInProse } from "./sums_in_prose.ts";
 import { sumsInTable } from "./sums_in_tables.ts";

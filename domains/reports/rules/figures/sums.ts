@@ -1,5 +1,6 @@
 // R07: what a sum or a share asserts, and which figure is at fault when it does not hold.
-import { type Blame, isWithin, placeOf, slackOf, type Stated, titleOf, typedOf, writtenLike } from "./stated.ts";
+import { type Blame, placeOf, titleOf, typedOf, writtenLike } from "./blame.ts";
+import { isWithin, slackOf, type Stated } from "./stated.ts";
 
 export interface Relation {
   /** The total, or the share. */

@@ -55,7 +55,11 @@ class Sums {
         if (isAddable(cell) && (cell.dimension === result.dimension || result.unit === undefined)) terms.push(cell);
         else if (cell?.role === "range") return [];
       }
-      return terms.length > 0 ? [sumOf(result, terms, less)] : [];
+      if (terms.length === 0) return [];
+      // A line that says 减 may carry its own sign.
+      const relation = sumOf(result, terms, less);
+      const signed = relation.holds || less !== this.#less ? relation : sumOf(result, terms);
+      return [signed.holds ? signed : relation];
     });
   }
 

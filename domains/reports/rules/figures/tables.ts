@@ -72,14 +72,24 @@ function lineNaming(line: Line, repeated: boolean, { vocabulary }: Reader): Nami
   }
   const outer = over === undefined ? undefined : onlyQualifiers(over.replace(/指标|[一二三四五六七八九十]、/g, ""));
   if (outer?.period || outer?.tags.tax) return vocabulary.naming(`(${over})${label}`);
-  return repeated || (over !== undefined && !PLAIN_PARENT.test(over)) ? [] : vocabulary.naming(label);
+  if (repeated || (over !== undefined && !PLAIN_PARENT.test(over))) return [];
+  // Under 工程建设其他费用, another 其他费用 is only a part of it.
+  const [whole] = over === undefined ? [] : vocabulary.naming(over);
+  return vocabulary.naming(label).filter(({ metric }) =>
+    !whole || isPartOf(metric, whole.metric) ||
+    metric.item && metric !== whole.metric && metric.id !== "other_expenses" || metric.kind === "listed"
+  );
 }
 
 function unitOf(line: Line, column: Column, namings: readonly Naming[], { unit }: ManuscriptTable): string | undefined {
   if (SHARE_HEADING.test(column.heading)) return "%";
   const own = (line.unit && /\p{L}|%/u.test(line.unit) ? line.unit : undefined) ?? column.unit;
   const dimension = namings[0]?.metric.dimension;
-  if (own && (own === line.unit || !dimension || dimension === "money" || dimension === measureOf(own).dimension)) {
+  if (
+    own &&
+    (own === line.unit || !dimension || dimension === "money" || dimension === "any" ||
+      dimension === measureOf(own).dimension)
+  ) {
     return own;
   }
   if (dimension === "share") return "%";
