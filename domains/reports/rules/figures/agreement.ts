@@ -109,7 +109,7 @@ function blameOf(stated: Stated, other: Stated, backers: number, sure: boolean):
     typedOf(other)
   }。`;
   const fix = "核实后统一为一个数值；如果口径或年份不同，请在两处写明。";
-  return { stated, other, unitSlip, fault: { ...placeOf(stated), severity, topic: title, message, expected, fix } };
+  return { stated, unitSlip, fault: { ...placeOf(stated), severity, topic: title, message, expected, fix } };
 }
 
 function disagreements(metric: Metric, all: readonly Stated[], witnesses: Witnesses): Blame[] {
@@ -171,7 +171,7 @@ const MOST_SLIPS_IN_A_ROW = 2;
 
 export function disagreementsAmong(figures: readonly Stated[], witnesses: Witnesses): Blame[] {
   const byMetric = Map.groupBy(figures.filter(isComparable), ({ metric }) => metric!);
-  const blames = [...byMetric].flatMap(([metric, all]) => {
+  return [...byMetric].flatMap(([metric, all]) => {
     const found = all.length > 1 ? disagreements(metric, all, witnesses) : [];
     // A row that differs from its namesake year after year is another row.
     const rows = Map.groupBy(found.filter(({ unitSlip }) => !unitSlip), ({ stated }) => stated.table);
@@ -179,15 +179,4 @@ export function disagreementsAmong(figures: readonly Stated[], witnesses: Witnes
       !table || unitSlip || rows.get(table)!.length <= MOST_SLIPS_IN_A_ROW
     );
   });
-  // Of two tables that differ in their unit, the wrong one is the one that differs from more.
-  const sides = blames.filter(({ unitSlip }) => unitSlip).flatMap(({ stated, other }) => [stated, other!]);
-  const spoilt = new Map(
-    [...Map.groupBy(sides, ({ table }) => table)].map(([table, cells]) => [
-      table,
-      new Set(cells.map(({ metric }) => metric)).size,
-    ]),
-  );
-  return blames.filter(({ stated: { table }, other, unitSlip }) =>
-    !unitSlip || !table || !other!.table || spoilt.get(table)! >= spoilt.get(other!.table)!
-  );
 }

@@ -53,8 +53,6 @@ export interface Blame {
   fault: Fault;
   /** Its digits are right and its unit is not. */
   unitSlip?: boolean;
-  /** The statement that it disagrees with. */
-  other?: Stated;
 }
 
 /** A wrong 单位 line is one fault, however many cells it spoils. */

@@ -12,6 +12,7 @@ import { admits, measureOf, type Stated } from "./stated.ts";
 import { blamesFor, standingIn } from "./sums.ts";
 import { sumsInProse } from "./sums_in_prose.ts";
 import { sumsInTable } from "./sums_in_tables.ts";
+import { wrongUnitLines } from "./unit_lines.ts";
 
 interface Analysis extends Comparison {
   found: Found;
@@ -28,8 +29,14 @@ function analyse(subject: Subject): Analysis {
   const inTables = found.sections.flat().flatMap((passage) => passage.type === "table" ? sumsInTable(passage) : []);
   const relations = [...sumsInProse(found), ...inTables];
   const blamed = new Set(wrong.map(({ stated }) => stated));
-  const rest = found.figures.filter((stated) => !blamed.has(stated));
-  const disagreeing = disagreementsAmong(rest, { confirmed: right, standing: standingIn(relations) });
+  const slipped = new Set(wrong.flatMap(({ stated, unitSlip }) => unitSlip && stated.table || []));
+  const unitLines = wrongUnitLines(found.figures).filter(({ stated }) => !slipped.has(stated.table!));
+  const mislabelled = new Set([...slipped, ...unitLines.map(({ stated }) => stated.table)]);
+  const rest = found.figures.filter((stated) => !blamed.has(stated) && !mislabelled.has(stated.table));
+  const disagreeing = [
+    ...unitLines,
+    ...disagreementsAmong(rest, { confirmed: right, standing: standingIn(relations) }),
+  ];
   const explained = new Set(
     [...wrong, ...disagreeing].filter(({ fault }) => fault.severity !== "P2").map(({ stated }) => stated),
   );

@@ -11,7 +11,7 @@ const NAMED_TOTAL = /[合总小]计/;
 const FINAL_TOTAL = /^(?:项目|工程)?总(?:投资|成本|收入|费用)/;
 const MEMO = /^其中/;
 const NOT_ADDED =
-  /单价|单[位基台件]|[人平]均|率|系数|指数|年限|天数|次数|周期|增[速长幅]|同比|标准|定额|规格|型号|年份|排名|权重分|[价温]\(|价格|功耗|[/每]/;
+  /单价|单[位基台件]|[人平]均|率|系数|指数|年限|天数|次数|周期|增[速长幅]|同比|标准(?!煤)|定额|规格|型号|年份|排名|权重分|[价温]\(|价格|功耗|[/每]/;
 const NOT_OVER_YEARS = /余额|累计|率|负荷|单价|价格|期[初末]|[净原]值|人数|系数/;
 /** Of the rows or columns that a reading covers, the share in which it must hold to be trusted. */
 const TRUSTED = 0.5;
@@ -30,7 +30,7 @@ class Sums {
     const { columns, lines } = this.#table = table;
     this.#first = lines[0]?.index ?? 0;
     this.#added = columns.flatMap(({ role, heading }, x) =>
-      role === "data" && (SHARE_HEADING.test(heading) || !NOT_ADDED.test(heading.replace(/\/(?:年|[万亿]?元)/, "")))
+      role === "data" && (SHARE_HEADING.test(heading) || !NOT_ADDED.test(heading.replace(/\/(?:[年a]|[万亿]?元)/, "")))
         ? [x]
         : []
     );
