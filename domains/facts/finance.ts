@@ -91,6 +91,35 @@ export const MINIMUM_LIVES = {
   ),
 } satisfies Record<string, Fact>;
 
+/** Equipment whose minimum life is shorter than that of machinery. */
+export const SHORTER_LIVES = {
+  furniture: fact("器具、工具、家具最低折旧年限", 5, "企业所得税法实施条例第六十条", "statute_2019"),
+  vehicles: fact("运输工具最低折旧年限", 4, "企业所得税法实施条例第六十条", "statute_2019"),
+  electronics: fact("电子设备最低折旧年限", 3, "企业所得税法实施条例第六十条", "statute_2019"),
+} satisfies Record<string, Fact>;
+
+type RateList = Source & { rates: number[] };
+
+/** What a study may use beside the rates in `RATES`, and the VAT rates that were in use until 2019. */
+export const OTHER_RATES = {
+  urbanMaintenance: { rates: [0.05, 0.01], source: "城市维护建设税法第四条", mark: "statute" },
+  vatLevy: { rates: [0.03, 0.05], source: "增值税法第十一条；财政部 税务总局公告2026年第10号", mark: "unchecked" },
+  formerVat: { rates: [0.17, 0.16, 0.11, 0.1], source: "财政部 税务总局 海关总署公告2019年第39号", mark: "unchecked" },
+  incomeTaxRelief: {
+    rates: [0.2, 0.15, 0.125, 0.075, 0.05, 0],
+    source: "企业所得税法第二十七条、第二十八条及有关优惠",
+    mark: "unchecked",
+  },
+} satisfies Record<string, RateList>;
+
+/** How far the floor may be lowered for infrastructure whose returns and debt cover are sound. */
+export const CAPITAL_FLOOR_RELIEF: Fact = fact(
+  "补短板基础设施项目资本金比例的下调上限",
+  0.05,
+  "国发〔2019〕26号",
+  "secondary",
+);
+
 function floors(
   value: number,
   source: string,

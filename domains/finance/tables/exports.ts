@@ -29,19 +29,24 @@ function labelledIfValues(table: TableLayout): TableLayout {
   return { ...table, notes: [...table.notes ?? [], "本表是数值，不是公式：修改输入参数后不会更新，须重新运行模型。"] };
 }
 
-export async function workbookFile(tablesPackage: Package): Promise<NewFile> {
-  const { run, layouts } = tablesPackage;
-  const { model, project, indicators } = run.content;
-  const shown = layouts.map(labelledIfValues).toSpliced(1, 0, inputsTable(run.content));
-  const tables = [
-    ...shown.toSpliced(-1, 0, ...workings(model, indexRows(model), shown, WORKINGS)),
+/** The package's tables with its inputs, workings and lineage, in the order of the sheets. */
+export function workbookLayouts(tablesPackage: Package): TableLayout[] {
+  const { run: { content: run }, layouts } = tablesPackage;
+  const shown = layouts.map(labelledIfValues).toSpliced(1, 0, inputsTable(run));
+  return [
+    ...shown.toSpliced(-1, 0, ...workings(run.model, indexRows(run.model), shown, WORKINGS)),
     lineageTable(tablesPackage),
   ];
+}
+
+export async function workbookFile(tablesPackage: Package): Promise<NewFile> {
+  const { run } = tablesPackage;
+  const { model, project, indicators } = run.content;
   const bytes = await writeWorkbook({
     title: project.name,
     mark: markOf(run.content),
     model,
-    tables,
+    tables: workbookLayouts(tablesPackage),
     names: Object.keys(indicators),
   });
   return { name: `${fileStem(run, "财务模型")}.xlsx`, mediaType: XLSX_TYPE, bytes };

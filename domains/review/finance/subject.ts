@@ -1,19 +1,30 @@
 // What the finance rules read, from one of our runs or from anyone's workbook.
+import type { JsonObject } from "../../../runtime/json.ts";
 import type { WorkspaceReader } from "../../../runtime/workspace.ts";
-import type { TablesPackage } from "../../finance/records.ts";
-import type { Run } from "../../finance/run.ts";
-import { openPackage } from "../../finance/tables/package.ts";
+import { SPECS, type TablesPackage } from "../../finance/records.ts";
+import { workbookLayouts } from "../../finance/tables/exports.ts";
+import { openPackage, type Package, renderPackage } from "../../finance/tables/package.ts";
 import type { Workbook } from "../../readers/workbook/model.ts";
+import { statementsOfWorkbook } from "./from_sheets.ts";
+import { statementsOfTables } from "./from_tables.ts";
+import type { Statements } from "./statements.ts";
 
-export interface FinanceSubject {
-  run?: Run;
-  workbook?: Workbook;
+export interface FinanceSubject extends Statements {
+  /** Of one of our runs: what it takes to run it again. */
+  origin?: Package & { spec: JsonObject };
 }
 
 export async function financeOfRun(workspace: WorkspaceReader, tables: TablesPackage): Promise<FinanceSubject> {
-  return { run: (await openPackage(workspace, tables)).run.content };
+  const opened = await openPackage(workspace, tables);
+  const { content: { spec } } = await workspace.get(SPECS, opened.run.parents[0]);
+  return financeOfPackage(opened, spec);
+}
+
+export function financeOfPackage(opened: Package, spec: JsonObject): FinanceSubject {
+  const rendered = renderPackage({ ...opened, layouts: workbookLayouts(opened) });
+  return { ...statementsOfTables(rendered, opened.run.content.project.start_year), origin: { ...opened, spec } };
 }
 
 export function financeOfWorkbook(workbook: Workbook): FinanceSubject {
-  return { workbook };
+  return statementsOfWorkbook(workbook);
 }

@@ -1,0 +1,193 @@
+// F09 and F10: 利息备付率 and 偿债备付率.
+import { type Audit, money, MULTIPLE, type Reading, type Worked } from "./audit.ts";
+import { accountsOf, across, debtIn, interestOf, isDebtFree, type Loan, NO_DEBT, shareInUse } from "./loans.ts";
+import { parametersOf } from "./parameters.ts";
+import { added, bracketed, figureOf, nearest } from "./readings.ts";
+import {
+  activePeriods,
+  at,
+  constructionPeriods,
+  type Line,
+  lineIn,
+  lineOf,
+  NIL,
+  soleTable,
+  type Statement,
+} from "./statements.ts";
+
+interface Cover {
+  name: string;
+  /** Undefined if the table has no such line. */
+  line?: Line;
+  /** Beside which a missing line is reported. */
+  beside: Line;
+  /** The periods with something to cover. */
+  periods: number[];
+  /** The standard's first, then what practice also does. Empty if the profit table was not found. */
+  readings: Reading[];
+}
+
+function quotient(funds: Worked, due: Worked): Worked {
+  const value = funds.value / due.value;
+  const slack = (funds.slack + Math.abs(value) * due.slack) / Math.abs(due.value);
+  return { value, slack, working: () => `${bracketed(funds)} ÷ ${bracketed(due)}` };
+}
+
+function coversOf(audit: Audit): Cover[] {
+  const { subject, isDeclared } = audit;
+  const table = soleTable(subject, "debt");
+  const loans = accountsOf(debtIn(subject, table));
+  if (!table || loans.length === 0) return audit.lack("debt", "各笔借款的分年数字"), [];
+  const [profit, tax] = (["profit", "income_tax"] as const).map((item) => lineOf(subject, item, "profit"));
+  const [ebit, ebitda] = (["ebit", "ebitda"] as const).map((item) => lineOf(subject, item, "profit"));
+  const [expensed, depreciation, amortisation] = (["interest", "depreciation", "amortisation"] as const)
+    .map((item) => lineOf(subject, item, "cost", "profit"));
+  const terms = (lines: (Line | undefined)[], period: number): Worked =>
+    added(lines.filter((line) => !!line).map((line) => figureOf(line, period)));
+  const beforeInterest = ebit ? [ebit] : profit && expensed && [profit, expensed];
+  const beforeWriteOffs = ebitda
+    ? [ebitda]
+    : beforeInterest && depreciation && [...beforeInterest, depreciation, amortisation];
+
+  const paid = (loan: Loan): Line | undefined => loan.paid ?? interestOf(loan);
+  const longer = loans.filter(({ purpose }) => purpose !== "short_term");
+  const term = loans.filter(({ purpose }) => purpose === "term");
+  const scopes = isDeclared ? [loans] : [loans, longer, term].filter((scope) => scope.length > 0);
+  const [firstTrading = (constructionPeriods(subject) ?? 0) + 1] = isDeclared
+    ? []
+    : activePeriods(lineOf(subject, "revenue", "profit"));
+  const covered = (line: Line | undefined, owed: (scope: Loan[], period: number) => number): number[] =>
+    audit.periodsOf(table).filter((period) =>
+      period >= firstTrading && owed(loans, period) > NIL &&
+      // Many tables stop with the construction loan.
+      (isDeclared || owed(term, period) > NIL || at(line, period) !== 0)
+    );
+  const [icr, dscr] = [lineIn(table, "icr"), lineIn(table, "dscr")];
+  const inProfit = (reading: Reading): Reading => (period) =>
+    profit?.table.periods.includes(period) ? reading(period) : undefined;
+  const beside = loans[0].principal ?? loans[0].head ?? table.lines[0];
+
+  const due = (scope: Loan[], period: number): Worked[] =>
+    principalDue(audit, scope, period, table).map((principal) => added([principal, across(scope, paid, period)]));
+  return [{
+    name: "利息备付率",
+    line: icr,
+    beside,
+    periods: covered(icr, (scope, period) => across(scope, paid, period).value),
+    readings: !beforeInterest
+      ? []
+      : scopes.map((scope) =>
+        inProfit((period) => quotient(terms(beforeInterest, period), across(scope, paid, period)))
+      ),
+  }, {
+    name: "偿债备付率",
+    line: dscr,
+    beside,
+    periods: covered(dscr, (scope, period) => due(scope, period)[0].value),
+    readings: !beforeWriteOffs || !tax
+      ? []
+      : scopes.flatMap((scope) =>
+        adjustments(audit).map((adjust) =>
+          inProfit((period) => {
+            const funds = adjust(added([terms(beforeWriteOffs, period)], [figureOf(tax, period)]), period);
+            return nearest(at(dscr, period), due(scope, period).map((owed) => quotient(funds, owed)));
+          })
+        )
+      ),
+  }];
+}
+
+/** Working-capital principal counts only where it is not paid out of the working capital itself. */
+function principalDue({ subject, isDeclared }: Audit, loans: Loan[], period: number, { periods }: Statement): Worked[] {
+  const principal = (some: Loan[]): Worked => across(some, (loan) => loan.principal, period);
+  const revolving = loans.find(({ purpose }) => purpose === "working_capital");
+  const others = principal(loans.filter((loan) => loan !== revolving));
+  if (!revolving) return [others];
+  if (!isDeclared) return [others, principal(loans)];
+  const isCleared = parametersOf(subject, revolving.head, /^还清的/).length > 0 && period < periods.at(-1)! &&
+    period === periods.findLast((each) => revolving.principal!.figures.has(each));
+  const [inUse = principal([revolving])] = shareInUse(subject, revolving, period);
+  return [isCleared ? added([others, inUse]) : others];
+}
+
+type Adjustment = (funds: Worked, period: number) => Worked;
+
+/** Capitalised 维持运营投资 may come off the funds, and the VAT credit used may be added to them. */
+function adjustments({ subject }: Audit): Adjustment[] {
+  const { conventions } = subject;
+  const [spent, expensed] = [
+    lineOf(subject, "maintenance", "project_flow", "plan"),
+    lineOf(subject, "maintenance", "cost"),
+  ];
+  const credit = lineOf(subject, "vat_credit_used", "revenue");
+  const deducts = !spent ? [false] : conventions ? [conventions.dscr_maintenance === "deducted"] : [true, false];
+  const adds = !credit
+    ? [false]
+    : conventions
+    ? [conventions.debt_service_funds === "plus_vat_credit" && conventions.price_basis !== "vat_inclusive"]
+    : [false, true];
+  return deducts.flatMap((deduct) =>
+    adds.map((add): Adjustment => (funds, period) => {
+      const figures = (...lines: (Line | false | undefined)[]): Worked[] =>
+        lines.filter((line) => !!line).map((line) => figureOf(line, period));
+      return added([funds, ...figures(add && credit, deduct && expensed)], figures(deduct && spent));
+    })
+  );
+}
+
+/** As a multiple, though it be printed as 180 under a label that says %. */
+function asMultiple(line: Line): Line {
+  const figures = [...line.figures.values()].filter(({ value }) => Math.abs(value) > 0);
+  const isPercent = line.text.includes("%") && figures.length > 0 &&
+    figures.every(({ value, cell }) => Math.abs(value) > 30 && !cell?.text.includes("%"));
+  if (!isPercent) return line;
+  const scaled = [...line.figures].map(([period, figure]) =>
+    [period, { ...figure, value: figure.value / 100 }] as const
+  );
+  return { ...line, figures: new Map(scaled) };
+}
+
+export function checkCoverage(audit: Audit): string | void {
+  if (isDebtFree(audit.subject)) return NO_DEBT;
+  for (const { name, line, periods, readings } of coversOf(audit)) {
+    if (periods.length === 0) continue;
+    if (!line) audit.lack("debt", `“${name}”行`);
+    else if (readings.length === 0) audit.lack("profit", "息税前利润、折旧摊销和所得税");
+    else {
+      const own = readings.some((reading) => Math.abs((reading(periods[0])?.value ?? NaN) - at(line, periods[0])) < 1);
+      audit.expect(own ? line : asMultiple(line), readings, {
+        fault: "与复算结果不符",
+        periods,
+        measure: MULTIPLE,
+        fix: name === "利息备付率"
+          ? "按息税前利润 ÷ 应付利息重算，有利息的年份都要列出。"
+          : "按（息税折旧摊销前利润 − 所得税）÷（还本 + 付息）重算，有还本付息的年份都要列出。",
+      });
+    }
+  }
+}
+
+export function checkCoverFloor(audit: Audit): string | void {
+  if (isDebtFree(audit.subject)) return NO_DEBT;
+  for (const { name, line, beside, periods, readings: [reading] } of coversOf(audit)) {
+    if (periods.length === 0) continue;
+    if (!reading && !line) return audit.lack("profit", "息税前利润、折旧摊销和所得税");
+    const ratios = periods.map((period) => ({
+      period,
+      ...reading?.(period) ?? figureOf(line && asMultiple(line), period),
+    }));
+    if (ratios.some(({ value }) => Number.isNaN(value))) audit.skip(`复算${name}所需的单元格不是数值`);
+    const low = ratios.filter(({ value, slack }) => value + slack < 0.995);
+    if (low.length === 0) continue;
+    const least = low.reduce((a, b) => b.value < a.value ? b : a);
+    audit.report(line ?? beside, low.map(({ period }) => period), {
+      fault: line ? "低于 1" : `的${name}低于 1`,
+      detail: `复算最低为${audit.when([least.period], beside.table)}的 ${money(least.value)}`,
+      expected: "不低于 1.00",
+      actual: money(least.value),
+      tolerance: "0.005",
+      working: least.working(),
+      fix: "延长还款期、设宽限期或增加资本金；以往年盈余或其他来源偿付的，在报告中写明。",
+    });
+  }
+}

@@ -1,0 +1,98 @@
+// The loans of a repayment table, and the terms stated for them.
+import type { Audit, Worked } from "./audit.ts";
+import { parameter, parametersOf, stated, statedRate } from "./parameters.ts";
+import { added, figureOf, times } from "./readings.ts";
+import {
+  at,
+  type Group,
+  groupsIn,
+  isUsed,
+  type Line,
+  lineOf,
+  linesOf,
+  type Statement,
+  type Statements,
+} from "./statements.ts";
+
+export const LOAN_PARTS = ["opening", "draws", "accrued", "service", "principal", "paid", "closing"] as const;
+export type LoanPart = typeof LOAN_PARTS[number];
+export type Loan = Group<LoanPart> & { purpose: "term" | "working_capital" | "short_term" };
+
+export interface Debt {
+  /** Those that were drawn. */
+  loans: Loan[];
+  total?: Loan;
+}
+
+export function debtIn(statements: Statements, table: Statement | undefined): Debt {
+  const groups = groupsIn(table, LOAN_PARTS).map((group): Loan => {
+    // A term loan has its phases or its draws among the inputs, whatever it is called.
+    const isTerm = parametersOf(statements, group.head, /阶段/).length > 0;
+    const purpose = isTerm
+      ? "term"
+      : /流动资金/.test(group.label)
+      ? "working_capital"
+      : /短期|临时/.test(group.label)
+      ? "short_term"
+      : "term";
+    return { ...group, purpose };
+  });
+  return {
+    loans: groups.filter((loan) => !loan.isTotal && LOAN_PARTS.some((part) => isUsed(loan[part]))),
+    total: groups.findLast(({ isTotal }) => isTotal),
+  };
+}
+
+/** A table may give only the total, which is then the one loan. */
+export function accountsOf({ loans, total }: Debt): Loan[] {
+  return loans.length > 0 ? loans : total && LOAN_PARTS.some((part) => isUsed(total[part])) ? [total] : [];
+}
+
+/** True only where the statements show that nothing is borrowed. */
+export function isDebtFree(statements: Statements): boolean {
+  const schedules = statements.tables.filter(({ kind }) => kind === "debt");
+  const shown = [...linesOf(statements, "debt", "funding", "summary"), ...linesOf(statements, "interest", "cost")];
+  return schedules.length + shown.length > 0 && !shown.some(isUsed) &&
+    schedules.every((table) => accountsOf(debtIn(statements, table)).length === 0);
+}
+
+export const NO_DEBT = "本项目没有借款。";
+
+export function interestOf({ accrued, paid }: Loan): Line | undefined {
+  return isUsed(accrued) ? accrued : paid ?? accrued;
+}
+
+export function across(loans: readonly Loan[], lineOf: (loan: Loan) => Line | undefined, period: number): Worked {
+  return added(loans.map((loan) => {
+    const figure = figureOf(lineOf(loan), period);
+    return { ...figure, working: () => loan.label + figure.working() };
+  }));
+}
+
+const USUAL_COMPOUNDING = [2, 4, 12];
+
+/** The nominal rate first, then what it comes to in a year. Empty if none is stated that must be this loan's. */
+export function ratesOf({ subject, isDeclared }: Audit, loan: Loan, all: readonly Loan[]): number[] {
+  const own = parametersOf(subject, loan.head, /^年利率$/)[0];
+  const isOnly = all.filter(({ purpose }) => purpose === loan.purpose).length === 1;
+  const general = {
+    term: /^(银行|长期|建设投资|建设期)?(贷款|借款)年?利率$/,
+    working_capital: /^流动资金(贷款|借款):?年?利率$/,
+    short_term: /^短期(贷款|借款)年?利率$/,
+  };
+  const line = own ?? (isOnly ? parameter(subject, general[loan.purpose]) : undefined) ??
+    (isDeclared ? parameter(subject, general.working_capital) : undefined);
+  if (!line) return [];
+  const rate = statedRate(line);
+  const counts = isDeclared
+    ? parametersOf(subject, loan.head, /^每年计息次数$/).map((count) => stated(count))
+    : USUAL_COMPOUNDING;
+  return [rate, ...counts.map((count) => (1 + rate / count) ** count - 1)];
+}
+
+/** What a loan that is a share of working capital comes to in a period. */
+export function shareInUse(statements: Statements, loan: Loan, period: number): Worked[] {
+  const required = lineOf(statements, "working_capital", "working_capital");
+  return parametersOf(statements, loan.head, /^占流动资金$/)
+    .map((share) => times(figureOf(at(required, period) > 0 ? required : undefined, period), stated(share)));
+}
