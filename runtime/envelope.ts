@@ -27,7 +27,7 @@ export function envelope({ server, tool }: MountedTool, workspace: string | unde
   };
   const data = printable(outcome.data ?? {}, outcome.exact ?? false) as JsonObject;
   const warnings = capped(outcome.warnings ?? []);
-  const next = (outcome.next ?? []).map((action) => inWorkspace(action, workspace));
+  const next = (outcome.next ?? []).map((action) => printable(inWorkspace(action, workspace), true) as NextAction);
   const coordination = coordinate(server.stage, workspace, outcome, next);
 
   if (server.role === "support") {

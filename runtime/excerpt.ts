@@ -2,8 +2,16 @@ import { jsonBytes, toPointer } from "./json.ts";
 import { offsetOf, page } from "./paging.ts";
 
 const EXCERPT_BYTES = 16_000;
-// JSON spends up to six bytes on a character.
-const EXCERPT_CHARACTERS = Math.floor(EXCERPT_BYTES / 6);
+
+/** Where the text from `start` stops fitting: at the end of a line, if one is near. */
+function pageEnd(text: string, start: number): number {
+  let length = EXCERPT_BYTES;
+  while (jsonBytes(text.slice(start, start + length)) > EXCERPT_BYTES) length = Math.floor(length * 0.9);
+  const end = start + length;
+  if (end >= text.length) return text.length;
+  const lineEnd = text.slice(start, end).lastIndexOf("\n") + 1;
+  return lineEnd > length / 2 ? start + lineEnd : text.codePointAt(end - 1)! > 0xffff ? end - 1 : end;
+}
 
 /**
  * As much of a JSON value as fits a reply. Text, lists and objects come in pages, and a member too large for one is
@@ -17,8 +25,7 @@ export function excerpt(
   if (!cursor && jsonBytes(value) <= EXCERPT_BYTES) return { content: value };
   if (typeof value === "string") {
     const start = offsetOf(cursor);
-    let end = start + EXCERPT_CHARACTERS;
-    if ((value.codePointAt(end - 1) ?? 0) > 0xffff) end--;
+    const end = pageEnd(value, start);
     return { content: value.slice(start, end), next_cursor: end < value.length ? String(end) : undefined };
   }
   if (typeof value !== "object" || value === null) return { content: value };

@@ -137,7 +137,7 @@ export function fit(grid: Grid, style: Style): Fitting {
     }
   }
 
-  const wide = columns.length > MOST_UPRIGHT_COLUMNS || !fits(all, "SmallCell", "portrait");
+  const wide = !grid.upright && columns.length > MOST_UPRIGHT_COLUMNS || !fits(all, "SmallCell", "portrait");
   return {
     wide,
     partsOn(orientation: Orientation): Part[] {

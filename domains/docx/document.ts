@@ -72,6 +72,8 @@ export interface Grid {
   notes?: string[];
   /** It is listed in the contents, as an 附表 is. */
   listed?: boolean;
+  /** It stays on an upright page if it fits, however many columns it has. */
+  upright?: boolean;
 }
 
 export interface ChartFigure {

@@ -21,7 +21,7 @@ function scalar(key: string, label: string, unit: Unit, value: number | null): R
 
 /** `sensitivity.price.-10%` is the indicator with prices a tenth lower. */
 function sensitivityRows({ indicator, steps, factors }: Sensitivity): Row[] {
-  return factors.flatMap(({ factor, label, values, coefficient, critical_change }) => [
+  return factors.flatMap(({ factor, label, values, coefficient, critical_change, critical_value: critical }) => [
     ...steps.map((step, index) => {
       const percent = Number((Math.abs(step) * 100).toPrecision(10));
       return scalar(
@@ -33,6 +33,9 @@ function sensitivityRows({ indicator, steps, factors }: Sensitivity): Row[] {
     }),
     scalar(`sensitivity.${factor}.coefficient`, `${label}的敏感度系数`, RATIO, coefficient),
     scalar(`sensitivity.${factor}.critical_change`, `${label}的临界点`, RATE, critical_change),
+    ...critical
+      ? [scalar(`sensitivity.${factor}.critical_value`, `${label}的临界值`, critical.unit, critical.value)]
+      : [],
   ]);
 }
 

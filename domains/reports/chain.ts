@@ -7,7 +7,7 @@ import type { OutlineEntry } from "./outlines.ts";
 import { type Revision, REVISIONS, type Section } from "./records.ts";
 import type { LineFault } from "./text/parts.ts";
 import { splitText } from "./text/split.ts";
-import { chaptersOf, conformed, treeOf } from "./text/tree.ts";
+import { chaptersOf, conformed, parentsOf, treeOf } from "./text/tree.ts";
 
 const MAX_MEGABYTES = 2;
 const MAX_SECTIONS = 2_000;
@@ -56,7 +56,7 @@ export function starterText({ appraisal }: Bindings): (entry: OutlineEntry) => s
 
 export interface Beginning {
   sections: Section[];
-  /** Headings of the supplied text that the outline does not have. */
+  /** Headings of the supplied text that stand among the outline's and are not in it. */
   unmatched: string[];
 }
 
@@ -76,7 +76,9 @@ export function firstText(bindings: Bindings, chapters: readonly number[] | unde
   );
   const sections = conformed(written, wanted, starterText(bindings));
   checkSize(sections);
-  const own = written.filter(({ section_id }) => !outlined.has(section_id));
+  // Subsections are the author's to add; a stranger among the outline's own headings may be one of them misspelt.
+  const [parents, divided] = [parentsOf(written), new Set(parentsOf(outline).values())];
+  const own = written.filter(({ section_id }) => !outlined.has(section_id) && divided.has(parents.get(section_id)!));
   return { sections, unmatched: [...title ? [title] : [], ...own.map(({ title }) => title)] };
 }
 

@@ -30,19 +30,23 @@ function offer(
   }
 }
 
-/** The indicators first, then other results, yearly series, and inputs. The model's own checks are left out. */
+/** The indicators first, then other results, yearly series, and inputs. The model's checks and workings are left out. */
 function figureOffers({ appraisal }: Bindings): Offer[] {
   if (!appraisal) return [];
-  const { figures, layouts } = appraisal;
+  const { figures, layouts, run } = appraisal;
+  const printed = new Set(
+    layouts.filter(({ id }) => id !== "checks").flatMap(({ lines }) => lines.map(({ row }) => row)),
+  );
+  const limits = new Set(run.content.constraints.map(({ label }) => `${label}：超出`));
+  const isWorking = ({ key, label, section, axis, input }: Row): boolean =>
+    section === "checks" || limits.has(label) || axis !== undefined && !input && !printed.has(key);
   const headline =
     layouts.find(({ id }) => id === "key-indicators")?.lines.flatMap(({ cells = [] }) =>
       cells.flatMap((cell) => cell && "row" in cell ? [cell.row] : [])
     ) ?? [];
   const rank = ({ key, input, axis }: Row): number =>
     headline.includes(key) ? headline.indexOf(key) : headline.length + (input ? 2 : axis ? 1 : 0);
-  const rows = [...figures.rows.values()].filter(({ section }) => section !== "checks").sort((a, b) =>
-    rank(a) - rank(b)
-  );
+  const rows = [...figures.rows.values()].filter((row) => !isWorking(row)).sort((a, b) => rank(a) - rank(b));
   const normalYear = figures.rows.get("normal_year")?.values[0] ?? figures.constructionYears + 1;
   return rows.map(({ key, label, unit, axis, from, to }) => {
     const options = axis ? { year: String(Math.min(Math.max(normalYear, from), to)) } : {};
@@ -77,7 +81,7 @@ function citationOffers(bindings: Bindings): Offer[] {
   }));
   const whole = [...citableSources(bindings)].map(([key, title]) => ({
     ...offer({ kind: "cite", key }, title),
-    note: '加 at=定位符 或 at="逐字引文" 指明出处',
+    note: '加 at=定位符 或 at="逐字引文" 指明出处；title、publisher、number、date 补全参考资料的著录',
   }));
   return [...whole, ...quoted];
 }

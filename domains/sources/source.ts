@@ -20,5 +20,7 @@ export interface Source {
     publisherClass: PublisherClass;
     origin: "tavily" | "direct_http" | "caller_supplied";
     retrievedAt: string;
+    /** When the page was last fetched and found the same. */
+    confirmedAt?: string;
   };
 }

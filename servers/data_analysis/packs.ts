@@ -30,7 +30,15 @@ export const buildEvidencePack = tool({
     const open = conflicts.filter(({ state }) => state === "open").length;
     if (open + missing_fields.length === 0) {
       const message = "证据包已保存，但其中没有任何事实：所选的候选都没有取到数值。";
-      return facts.length > 0 ? found : { ...found, status: "partial", code: "evidence_pack_empty", message };
+      const plan = {
+        tool: "project_context_create",
+        arguments: {},
+        reason: "若尚未立项，建立项目背景",
+        required_inputs: ["context"],
+      };
+      return facts.length > 0
+        ? { ...found, next: [plan] }
+        : { ...found, status: "partial", code: "evidence_pack_empty", message };
     }
     const { analysis_task_id, candidate_set_id } = request;
     const retry = {

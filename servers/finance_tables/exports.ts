@@ -6,7 +6,7 @@ import { deliver, type NewFile } from "../../runtime/deliver.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
 import { type Tool, tool } from "../../runtime/tool.ts";
-import { PACKAGE_INPUT, storePackage } from "./package.ts";
+import { PACKAGE_INPUT, storePackage, towardsReport } from "./package.ts";
 
 function exportTool(
   name: string,
@@ -42,6 +42,7 @@ function exportTool(
         objects: [object],
         warnings: staleWarnings(causes),
         evidence: run.content.evidence_policy,
+        next: [await towardsReport(workspace, tables, stored.id)],
       };
     },
   });

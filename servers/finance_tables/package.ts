@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { PACKAGES, type TablesPackage } from "../../domains/finance/records.ts";
+import { PACKAGES, SPECS, type TablesPackage } from "../../domains/finance/records.ts";
 import { openPackage, type Package } from "../../domains/finance/tables/package.ts";
 import { objectId } from "../../runtime/fields.ts";
+import type { NextAction } from "../../runtime/outcome.ts";
 import type { Stored, Workspace } from "../../runtime/workspace.ts";
 
 export const PACKAGE_INPUT = {
@@ -10,6 +11,17 @@ export const PACKAGE_INPUT = {
     "一并列入的敏感性或概率分析；默认的敏感性分析总是包含",
   ),
 };
+
+/** The report is offered the evidence that the run rests on. */
+export async function towardsReport(workspace: Workspace, { run }: Package, package_id: string): Promise<NextAction> {
+  const { grounds } = (await workspace.get(SPECS, run.parents[0])).content;
+  return {
+    tool: "report_prepare",
+    arguments: { finance_binding: { run_id: run.id, package_id }, evidence_pack_ids: grounds?.evidence_pack_ids },
+    reason: "编写报告",
+    required_inputs: ["project_metadata"],
+  };
+}
 
 export async function storePackage(
   workspace: Workspace,

@@ -13,7 +13,7 @@ import { invalidArgument } from "../../runtime/outcome.ts";
 import { offsetOf, page } from "../../runtime/paging.ts";
 import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
 import { tool } from "../../runtime/tool.ts";
-import { PACKAGE_INPUT, storePackage } from "./package.ts";
+import { PACKAGE_INPUT, storePackage, towardsReport } from "./package.ts";
 
 export const render = tool({
   name: "tables_render",
@@ -21,7 +21,8 @@ export const render = tool({
   effect: "writes",
   input: PACKAGE_INPUT,
   run: async (input, { workspace }) => {
-    const { run, layouts, stored } = await storePackage(workspace, input);
+    const { stored, ...tables } = await storePackage(workspace, input);
+    const { run, layouts } = tables;
     const causes = await staleBecause(workspace, run);
     const finance_tables_package_id = stored.id;
     return {
@@ -42,6 +43,7 @@ export const render = tool({
           reason: "读一张表",
         },
         { tool: "tables_export_xlsx", arguments: { ...stored.content }, reason: "导出可重算的工作簿" },
+        await towardsReport(workspace, tables, stored.id),
       ],
     };
   },

@@ -71,7 +71,7 @@ export function stepFor(
     return {
       tool: "planning_infer_labor_plan",
       arguments: { ...given, ...parent },
-      required_inputs: ["position_requirements"],
+      required_inputs: ["position_requirements", "welfare_rate", "social_insurance_rate", "evidence_bindings"],
       reason,
     };
   }

@@ -55,23 +55,33 @@ export const getSection = tool({
     const shown = resolved
       ? printedMarkdown(await compose(workspace, sections, await openBindings(workspace, revision.parents[0])), index)
       : [text, joined(subsections)].filter(Boolean).join("\n\n");
+    const { content, next_cursor } = excerpt(shown, "", cursor);
+    const place = { report_revision_id, section_id };
     return {
       data: {
-        report_revision_id,
-        section_id,
+        ...place,
         title,
         hash: await hashOf(whole),
         resolved,
-        ...excerpt(shown, "", cursor),
+        content,
+        next_cursor,
       },
       objects: [revision],
       warnings: staleWarnings(await staleBecause(workspace, revision)),
-      next: [{
-        tool: "report_propose_section",
-        arguments: { report_revision_id, section_id },
-        reason: "修改这一节",
-        required_inputs: ["summary", "proposed_content"],
-      }],
+      next: [
+        next_cursor
+          ? {
+            tool: "report_get_section",
+            arguments: { ...place, resolved, cursor: next_cursor },
+            reason: "本节还没读完",
+          }
+          : {
+            tool: "report_propose_section",
+            arguments: place,
+            reason: "修改这一节",
+            required_inputs: ["summary", "proposed_content"],
+          },
+      ],
     };
   },
 });

@@ -74,5 +74,9 @@ function nextAfter(file_id: string, { job_id, reasons }: Attempt, text: TextInde
     const listing = { file_id, operation: "list_sheets" };
     next.push({ tool: "source_inspect_workbook", arguments: listing, reason: "按区域查看数值和公式" });
   }
+  if (text.blockCount > 0) {
+    const reason = "资料导入完后，一并交给分析";
+    next.push({ tool: "analysis_ingest", arguments: { file_ids: [file_id] }, reason, required_inputs: ["file_ids"] });
+  }
   return next;
 }

@@ -38,7 +38,7 @@ Deno.test("the example report", async (test) => {
       ignore: !CAN_PRINT,
       fn: async () => {
         const [errors, pages] = await Promise.all([ooxmlErrors(docx), printedPages(docx)]);
-        assert.deepEqual(errors, []);
+        assert.deepEqual(errors, [[]]);
         assert.doesNotMatch(pages.flat().join("\n"), /\*\*|\{\{|\}\}|^#|\|/m);
         assert.deepEqual(pages.filter((lines) => lines.length < 3), []);
         const printed = contentsAsPrinted(docx, pages);

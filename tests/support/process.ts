@@ -58,9 +58,9 @@ export async function installation(settings: Record<string, string> = {}) {
       const [{ code, stdout, stderr }] = await Promise.all([child.output(), feed(child, stdin)]);
       return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
     },
-    /** `servers` as on the command line: a name, `a,b` or `all`. */
-    async connect(servers: string, kind: ClientKind = "legacy") {
-      const connection = await connect(launch([servers]), kind);
+    /** `servers` as on the command line: a name, `a,b` or `all`. A client with a `user` can ask them to fill in a form. */
+    async connect(servers: string, kind: ClientKind = "legacy", user?: (form: Loose) => object) {
+      const connection = await connect(launch([servers]), kind, user);
       running.push(connection);
       return connection;
     },
@@ -92,11 +92,14 @@ async function feed(child: Deno.ChildProcess, data: string | Uint8Array) {
   await writer.close();
 }
 
-async function connect(launch: Launch, kind: ClientKind) {
+async function connect(launch: Launch, kind: ClientKind, user?: (form: Loose) => object) {
+  const capabilities = user ? { elicitation: {} } : {};
   const identity = { name: "lvke-test", version: "1" };
-  const client: Loose = kind === "1.x"
-    ? new OldClient(identity)
-    : new Client(identity, kind === "modern" ? { versionNegotiation: { mode: { pin: MODERN_VERSION } } } : {});
+  const client: Loose = kind === "1.x" ? new OldClient(identity) : new Client(identity, {
+    capabilities,
+    ...kind === "modern" && { versionNegotiation: { mode: { pin: MODERN_VERSION } } },
+  });
+  if (user) client.setRequestHandler("elicitation/create", ({ params }: Loose) => user(params));
   await client.connect(kind === "1.x" ? new OldTransport(launch) : new StdioClientTransport(launch));
 
   /** The reply's envelope. */

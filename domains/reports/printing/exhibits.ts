@@ -3,12 +3,12 @@ import { Refusal } from "../../../runtime/outcome.ts";
 import { OBJECT_ID } from "../../../runtime/fields.ts";
 import type { WorkspaceReader } from "../../../runtime/workspace.ts";
 import type { ChartFigure, Grid, Picture } from "../../docx/document.ts";
-import { gridOf } from "../../docx/grid.ts";
 import { pictureSize } from "../../docx/picture.ts";
 import { FILES, historyOf, storedBytes } from "../../sources/records.ts";
 import { withPeriods } from "../../tables/render.ts";
 import type { Appraisal } from "../appraisal.ts";
 import type { Placeholder } from "../text/placeholders.ts";
+import { reportGrid } from "./grids.ts";
 import { bound, periodOf, unknownKey, Unresolved } from "./values.ts";
 
 export type Image = Pick<Picture, "format" | "bytes"> | Unresolved;
@@ -36,8 +36,8 @@ function tableOf({ key, options }: Placeholder, number: string, appraisal: Appra
   const layout = layouts.find((table) => table.id === id);
   if (!layout) throw unknownKey("报表", key, layouts.map((table) => table.id));
   const table = appraisal.render(layout);
-  const caption = { number, title: options.title ?? table.title };
-  if (!options.years) return gridOf(table, caption);
+  const caption = { number, title: options.title };
+  if (!options.years) return reportGrid(table, caption);
 
   const span = layout.periods;
   if (!span) throw new Unresolved(`${table.title}不分年，不能带 years`, true);
@@ -50,7 +50,7 @@ function tableOf({ key, options }: Placeholder, number: string, appraisal: Appra
   }
   const hidesYears = layout.totals && shown.columns.length < table.columns.length;
   const notes = [...hidesYears ? [`本表只列部分年份，${layout.totals}是全部年份的。`] : [], ...table.notes];
-  return gridOf({ ...shown, notes }, caption);
+  return reportGrid({ ...shown, notes }, caption);
 }
 
 export function exhibitsOf(
@@ -69,7 +69,7 @@ export function exhibitsOf(
   const { appendix, charts, render } = bound(appraisal);
   if (kind === "appendix") {
     return appendix.map((table) => ({
-      ...gridOf(render(table), { number: table.number, title: table.title }),
+      ...reportGrid(render(table), { number: table.number }),
       listed: true,
     }));
   }

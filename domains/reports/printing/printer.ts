@@ -40,7 +40,22 @@ type Resolved = Pick<Use, "label" | "origin" | "locator"> & { pieces: Piece[] };
 
 const FIGURE_CELL = /^[-+−]?[\d,]+(?:\.\d+)?(?:%|‰|[万亿]?元)?$/;
 const TOTAL_LABEL = /^(?:合\s*计|总\s*计|小\s*计)$/;
-const SHORT_CELL = 8;
+const [SHORT_CELL, TINY_CELL] = [8, 3];
+
+/** Figures go to the right. Words are centred, unless some column of them is long enough to wrap. */
+function usualAligns(columns: readonly Inline[][][]): GridColumn["align"][] {
+  const lengths = columns.map(([heading, ...cells]) => {
+    const texts = cells.map((cell) => textOf(cell.filter(({ superscript }) => !superscript))).filter((text) =>
+      /[^—–\-/\s]/.test(text)
+    );
+    if (textOf(heading) === "序号") return 0;
+    return texts.every((text) => FIGURE_CELL.test(text))
+      ? undefined
+      : texts.reduce((most, { length }) => Math.max(most, length), 0);
+  });
+  const centredUpTo = lengths.some((length = 0) => length > SHORT_CELL) ? TINY_CELL : SHORT_CELL;
+  return lengths.map((length) => length === undefined ? "right" : length <= centredUpTo ? "center" : "left");
+}
 
 export class Printer {
   readonly uses: Use[] = [];
@@ -91,18 +106,12 @@ export class Printer {
     const rows = part.rows.map(({ line, cells }) => cells.map((runs) => this.words(runs, { ...location, line })));
     const [header, ...body] = rows;
     const caption = label ? { number: this.numbers.captions.get(part), title: label.options.title! } : part.caption;
-    const usualAlign = (column: number): GridColumn["align"] => {
-      const texts = body.map((cells) => textOf(cells[column].content.filter(({ superscript }) => !superscript)))
-        .filter((text) => /[^—–\-/\s]/.test(text));
-      if (header[column].text === "序号") return "center";
-      if (texts.every((text) => FIGURE_CELL.test(text))) return "right";
-      return texts.every(({ length }) => length <= SHORT_CELL) ? "center" : "left";
-    };
+    const usual = usualAligns(header.map((_, column) => rows.map((cells) => cells[column].content)));
     const grid: Grid = {
       type: "table",
       caption,
       unit,
-      columns: header.map(({ content }, column) => ({ heading: content, align: aligns[column] ?? usualAlign(column) })),
+      columns: header.map(({ content }, column) => ({ heading: content, align: aligns[column] ?? usual[column] })),
       rows: body.map((cells) => ({
         cells: cells.map(({ content }) => content),
         strong: cells.slice(0, 2).some(({ text }) => TOTAL_LABEL.test(text)),

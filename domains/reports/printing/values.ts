@@ -78,6 +78,17 @@ function figureOf(row: Row, { year, agg }: Options, figures: Figures): number | 
   return valueOf(row, period);
 }
 
+function ownDecimals(value: number): number {
+  return Math.min(decimalsOf(decimalKey(value)), 6);
+}
+
+/** As the tables have it, except that an input keeps the digits it was given: 45天, 0.3856元/kWh, 4.125%. */
+function usualDecimals({ unit: { format }, input }: Row, figure: number): number {
+  const inTables = format === "percent" ? 2 : DECIMALS[format];
+  if (!input) return inTables;
+  return format === "percent" || format === "money" ? Math.max(inTables, ownDecimals(figure)) : ownDecimals(figure);
+}
+
 export function printFigure({ key, options }: Placeholder, figures: Figures): { text: string; label: string } {
   const row = figures.rows.get(key);
   if (!row) {
@@ -92,7 +103,7 @@ export function printFigure({ key, options }: Placeholder, figures: Figures): { 
 
   const { name, format } = row.unit;
   const [figure, unit] = format === "percent" ? [value * 100, "%"] : [value, name];
-  const usual = format === "percent" || options.unit || options.agg === "avg" ? 2 : DECIMALS[format];
+  const usual = options.unit || options.agg === "avg" ? 2 : usualDecimals(row, figure);
   const printed = digits(inUnit(figure, unit, options), Number(options.dp ?? usual));
   return { text: (format === "year" ? printed : inThousands(printed)) + unitPrinted(unit, options), label: row.label };
 }
@@ -145,7 +156,7 @@ export function printFact({ numeric_value, range, text, unit = "", qualifier = "
   const values = numeric_value === null ? range : [numeric_value];
   if (!values) return text!;
   const printed = values.map((value) => inUnit(value, unit, options)).map((value) =>
-    inThousands(digits(value, Number(options.dp ?? Math.min(decimalsOf(decimalKey(value)), 6))))
+    inThousands(digits(value, Number(options.dp ?? ownDecimals(value))))
   ).join("～");
   const [, before, more = "", after = ""] = QUALIFIER.exec(qualifier)!;
   return before + printed + more + unitPrinted(unit, options) + after;

@@ -32,12 +32,12 @@ function placeFlaw(source: Source, locator: string | undefined, isLocated: boole
 }
 
 function ageFlaw({ title, web }: Source, today: string): Flaw | undefined {
-  const fetched = web?.retrievedAt.slice(0, 10);
+  const fetched = (web?.confirmedAt ?? web?.retrievedAt)?.slice(0, 10);
   if (!fetched || Date.parse(today) - Date.parse(fetched) <= OLDEST_PAGE_DAYS * DAY_MS) return undefined;
   return {
     topic: `${title}：时效`,
     message: `网页“${title}”取得于 ${fetched}，距今已超过 ${OLDEST_PAGE_DAYS} 天。`,
-    fix: "查找并抓取较新的来源，加入证据包后改引它；确须沿用的，在审查中申请豁免。",
+    fix: "重新抓取该网页，或改引较新的来源；确须沿用的，在审查中申请豁免。",
   };
 }
 

@@ -30,7 +30,7 @@ export interface Snapshot {
 export const SNAPSHOTS: Kind<Snapshot> = { name: "data-acquisition/snapshots", prefix: "src", label: "网页快照" };
 
 /** Time stays outside the object, so that an unchanged page keeps its id. */
-async function firstRetrieval({ url, origin, content_hash }: Snapshot): Promise<Stream<{ retrieved_at: string }>> {
+async function retrievals({ url, origin, content_hash }: Snapshot): Promise<Stream<{ retrieved_at: string }>> {
   return { name: `retrievals/${await sha256(`${origin} ${content_hash} ${url}`)}` };
 }
 
@@ -41,12 +41,15 @@ export async function storeSnapshot(
 ): Promise<Stored<Snapshot>> {
   const snapshot = { ...page, content_hash: await sha256(page.blocks.map(({ text }) => text).join("\n")) };
   // The time goes first, so that no snapshot is ever without one.
-  await workspace.tryAppend(await firstRetrieval(snapshot), 0, { retrieved_at: retrievedAt });
+  const stream = await retrievals(snapshot);
+  const { length, entry } = await workspace.latest(stream);
+  const isLaterDay = !entry || entry.value.retrieved_at.slice(0, 10) < retrievedAt.slice(0, 10);
+  if (isLaterDay) await workspace.tryAppend(stream, length, { retrieved_at: retrievedAt });
   return await workspace.put(SNAPSHOTS, snapshot);
 }
 
 export async function firstRetrievedAt(workspace: WorkspaceReader, snapshot: Snapshot): Promise<string> {
-  const [first] = await workspace.entries(await firstRetrieval(snapshot), 0, 1);
+  const [first] = await workspace.entries(await retrievals(snapshot), 0, 1);
   return first.value.retrieved_at;
 }
 
@@ -66,6 +69,7 @@ export async function snapshotSource(workspace: WorkspaceReader, id: string): Pr
       publisherClass: content.publisher_class,
       origin: content.origin,
       retrievedAt: await firstRetrievedAt(workspace, content),
+      confirmedAt: (await workspace.latest(await retrievals(content))).entry!.value.retrieved_at,
     },
   };
 }
