@@ -44,7 +44,9 @@ export function envelope({ server, tool }: MountedTool, workspace: string | unde
     ...verdict,
     ...data,
     ...verdict,
-    resource_uris: (outcome.objects ?? []).map((object) => objectUri(workspace ?? "default", object)),
+    resource_uris: (outcome.objects ?? []).map((object) =>
+      objectUri(object.workspace ?? workspace ?? "default", object)
+    ),
     warnings,
     blockers: shortfall && status !== "partial" ? [shortfall.code] : [],
     next_actions: next,

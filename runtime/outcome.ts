@@ -36,6 +36,8 @@ export interface ObjectRef {
   id: string;
   kind: string;
   parents: readonly string[];
+  /** Where it is not in the call's own. */
+  workspace?: string;
 }
 
 interface Findings {

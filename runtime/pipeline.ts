@@ -45,8 +45,9 @@ export async function callTool(
     if (tool.signs && actor === undefined) throw actorRequired();
     const home = workspaceId ?? FIRM_WORKSPACE;
 
-    const contextIn = <W extends WorkspaceReader>(workspace: W): Context<W> => ({
-      workspace,
+    const contextIn = <W extends WorkspaceReader>(enter: (id: string) => W): Context<W> => ({
+      workspace: enter(home),
+      firm: enter(FIRM_WORKSPACE),
       open: (id) => openToRead(host, id),
       kinds: mount.kinds,
       config: host.config,
@@ -62,13 +63,15 @@ export async function callTool(
         if (signal.aborted) throw cancelled();
       },
     });
-    if (tool.effect === "reads") return wrap(await tool.run(input, contextIn(openToRead(host, home))));
+    if (tool.effect === "reads") return wrap(await tool.run(input, contextIn((id) => openToRead(host, id))));
 
-    const workspace = new Workspace(home, host.store.workspace(home), () => ({ at: host.now().toISOString(), actor }));
-    const work = async (): Promise<Reply> => wrap(await tool.run(input, contextIn(workspace)));
+    const context = contextIn((id) =>
+      new Workspace(id, host.store.workspace(id), () => ({ at: host.now().toISOString(), actor }))
+    );
+    const work = async (): Promise<Reply> => wrap(await tool.run(input, context));
     return idempotency_key === undefined
       ? await work()
-      : await once(workspace, idempotency_key, [tool.name, input], work);
+      : await once(context.workspace, idempotency_key, [tool.name, input], work);
   }
 
   return await attempt()

@@ -10,6 +10,8 @@ export type Channel = "stdio" | "cli";
 export interface Context<W extends WorkspaceReader = WorkspaceReader> {
   /** The call's workspace; for a support server, the firm's. */
   workspace: W;
+  /** What every workspace shares. Only a tool that stores can write to it. */
+  firm: W;
   /** Another workspace, to read what a URI names. */
   open(workspaceId: string): WorkspaceReader;
   /** The kinds of object that the servers in this process declare. */

@@ -1,5 +1,6 @@
 import { OBJECT_ID, workspaceId } from "./fields.ts";
 import { Refusal } from "./outcome.ts";
+import { FIRM_WORKSPACE } from "./workspace.ts";
 
 export function objectUri(workspace: string, { id, kind }: { id: string; kind: string }): string {
   const [domain, segment] = kind.split("/");
@@ -24,7 +25,8 @@ export function parseUri(uri: string): Address {
   try {
     if (OBJECT_ID.test(id)) {
       return {
-        workspace: workspaceId.parse(decodeURIComponent(workspace)),
+        // No call can name the firm's workspace as its own, but any may read an object of it.
+        workspace: workspace === FIRM_WORKSPACE ? workspace : workspaceId.parse(decodeURIComponent(workspace)),
         kind: `${domain}/${segment}`,
         id,
         file: file && decodeURIComponent(file),

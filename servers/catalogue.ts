@@ -11,6 +11,7 @@ export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }
   "lvke-finance-tables": () => import("./finance_tables/server.ts"),
   "lvke-report-generation": () => import("./report_generation/server.ts"),
   "lvke-deliverable-review": () => import("./deliverable_review/server.ts"),
+  "lvke-knowledge-governance": () => import("./knowledge_governance/server.ts"),
   "finance-calc": () => import("./finance_calc/server.ts"),
   "excel-bridge": () => import("./excel_bridge/server.ts"),
   "lvke-templates": () => import("./templates/server.ts"),

@@ -66,16 +66,28 @@ export type Unresolved =
 
 export type Resolution = ({ ok: true } & Resolved) | { ok: false; reason: Unresolved; message: string };
 
+function fail(reason: Unresolved, message: string): Resolution {
+  return { ok: false, reason, message };
+}
+
 /** `track` is that of the pack or project in which the binding is used, where there is one. */
 export async function resolveBinding(
   open: OpenSource,
   given: EvidenceBinding,
   track: EvidenceTrack = given.evidence_track ?? "real",
 ): Promise<Resolution> {
-  const fail = (reason: Unresolved, message: string): Resolution => ({ ok: false, reason, message });
   if (!/^(file|src)_[0-9a-f]{24}$/.test(given.source_id)) {
     return fail("not_a_source", `${given.source_id} 不是导入的文件或网页快照。搜索摘要不是证据，请先抓取原文。`);
   }
+  return await resolvePlace(open, given, track);
+}
+
+/** The same in whatever text `open` gives, which need not be evidence. */
+export async function resolvePlace(
+  open: OpenSource,
+  given: EvidenceBinding,
+  track: EvidenceTrack,
+): Promise<Resolution> {
   let source: Source;
   let block: Block;
   try {

@@ -7,6 +7,7 @@ import { policyOf, weakestPolicy } from "../evidence/policy.ts";
 import { absentNumbersIn, auditText, errorsIn, misquotedIn } from "./audit/audit.ts";
 import { type Basis, basisOf, type Named } from "./audit/basis.ts";
 import { type Citation, type GivenCitation, resolveCitations } from "./audit/citations.ts";
+import { isEvidence, type Library } from "./guidance.ts";
 import { advance, checkOpen, type Standing } from "./history.ts";
 import { budgetOverruns } from "./plan.ts";
 import { allowsAcceptance, breadthOf, checksOf, isLaxer, type ResearchMode, shortfallText } from "./quality.ts";
@@ -39,19 +40,23 @@ function attainablePolicy({ packs }: Basis, cited: readonly Citation[]): Evidenc
 }
 
 export async function submit(
-  workspace: Workspace,
+  library: Library<Workspace>,
   submission: Submission,
   pause: (done: number, total: number) => Promise<void>,
 ): Promise<Standing> {
+  const { workspace } = library;
   const { task_id, report_md } = submission;
   const { after } = await advance(workspace, task_id, async (standing) => {
     checkOpen(standing);
     const { task, head, revision } = standing;
     const { plan } = revision.content;
-    const basis = await basisOf(workspace, plan, task.content.source_policy, submission);
-    const resolved = await resolveCitations(workspace, basis, submission.citations);
+    const basis = await basisOf(library, plan, task.content.source_policy, submission);
+    const resolved = await resolveCitations(library, basis, submission.citations);
     const { audit, used } = await auditText(report_md, resolved, pause);
     const cited = used.map(({ citation }) => citation);
+    const evidence = used.filter(({ citation }) => isEvidence(citation));
+    const citations = cited.filter(isEvidence);
+    const guidance = cited.filter((citation) => !isEvidence(citation));
     const packs = basis.packs.map(({ content }) => content);
     const conflicts = distinct(
       packs.flatMap((pack) => pack.conflicts).filter(({ state }) => state === "open").map(({ field }) => field),
@@ -66,10 +71,11 @@ export async function submit(
       state: "partial",
       research_mode: task.content.research_mode,
       report_md,
-      citations: cited,
+      citations,
+      guidance: guidance.length > 0 ? guidance : undefined,
       audit,
       metrics: {
-        ...breadthOf(plan, cited),
+        ...breadthOf(plan, citations),
         citation_coverage: audit.claims.length > 0 ? supported / audit.claims.length : null,
         numbers_not_in_source: absentNumbersIn(audit).length,
         open_conflicts: conflicts.length,
@@ -87,7 +93,7 @@ export async function submit(
       ),
       evidence_policy: weakestPolicy("candidate", attainable_policy),
       attainable_policy,
-    }, { parents: [revision.id, ...basis.packs.map(({ id }) => id), ...used.map(({ source }) => source.textId)] });
+    }, { parents: [revision.id, ...basis.packs.map(({ id }) => id), ...evidence.map(({ source }) => source.textId)] });
     if (id === head.research_package_id) return undefined;
     return { event: "submitted", object_id: id, head: { task_state: "submitted", research_package_id: id } };
   });
@@ -169,7 +175,7 @@ function judge(
   };
 }
 
-export async function confirm(workspace: Workspace, request: Confirmation): Promise<Standing> {
+export async function confirm({ workspace, guidance }: Library<Workspace>, request: Confirmation): Promise<Standing> {
   const submitted = await workspace.get(RESEARCH_PACKAGES, request.research_package_id);
   const { after } = await advance(workspace, submitted.content.task_id, async (standing) => {
     const { head } = standing;
@@ -189,6 +195,10 @@ export async function confirm(workspace: Workspace, request: Confirmation): Prom
         "research_package_outdated",
         "提交之后计划或来源有改动，须重新提交以再次审计。",
       );
+    }
+    for (const { id, source_id } of submitted.content.guidance ?? []) {
+      const { lapse } = (await guidance(source_id))!;
+      if (lapse) throw resubmit(submitted.content, "research_package_outdated", `[${id}] ${source_id} ${lapse}。`);
     }
     const { review, completed } = judge(submitted, request);
     const { id: quality_review_id } = await workspace.put(QUALITY_REVIEWS, review, { parents: [submitted.id] });
@@ -214,12 +224,16 @@ async function repeats(workspace: Workspace, completedId: string, request: Confi
     request.missing_fields.every((each) => content.missing_fields.includes(each));
 }
 
-/** The text with its 参考文献, numbered as the text refers to them. */
-export function withReferences({ report_md, citations }: ResearchPackage): string {
+function referenceList(heading: string, citations: readonly Citation[]): string {
   const entries = citations.map(({ id, title, publisher, url, retrieved_at, locator }) =>
     `[${id}] ${
       [title, publisher, url, retrieved_at && `取得于 ${retrieved_at.slice(0, 10)}`, locator].filter(Boolean).join(". ")
     }`
   );
-  return entries.length > 0 ? `${report_md}\n\n## 参考文献\n\n${entries.join("\n\n")}\n` : report_md;
+  return entries.length > 0 ? `\n\n## ${heading}\n\n${entries.join("\n\n")}\n` : "";
+}
+
+/** The text with its 参考文献, numbered as the text refers to them. */
+export function withReferences({ report_md, citations, guidance = [] }: ResearchPackage): string {
+  return report_md + referenceList("参考文献", citations) + referenceList("参考的内部知识", guidance);
 }

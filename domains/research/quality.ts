@@ -1,5 +1,6 @@
 // The quality gate: what each mode of research asks for, and how far a package is from it.
 import * as z from "zod";
+import { isEvidence } from "./guidance.ts";
 import type { Plan } from "./plan.ts";
 import { type BoundSource, isCitable } from "./sources.ts";
 
@@ -85,7 +86,7 @@ interface Counted {
 
 export function brought(source: BoundSource): Counted[] {
   const { object_id, publisher, content_hash, members } = source;
-  return isCitable(source) ? members ?? [{ source_id: object_id, publisher, content_hash }] : [];
+  return isCitable(source) && isEvidence(source) ? members ?? [{ source_id: object_id, publisher, content_hash }] : [];
 }
 
 /** One text saved twice, or reprinted word for word, is one source. A file is its own publisher. */

@@ -4,7 +4,7 @@ import { label, OBJECT_ID } from "../../runtime/fields.ts";
 import { invalidArgument, Refusal } from "../../runtime/outcome.ts";
 import { parseUri } from "../../runtime/uris.ts";
 import { canonicalJson, isHash, sha256 } from "../../runtime/json.ts";
-import type { Kind, WorkspaceReader } from "../../runtime/workspace.ts";
+import { FIRM_WORKSPACE, type Kind, type WorkspaceReader } from "../../runtime/workspace.ts";
 import { type EvidenceTrack, evidenceTrack } from "../evidence/policy.ts";
 import { PACKS } from "../evidence/records.ts";
 import { resolveReference } from "../sources/locators.ts";
@@ -14,6 +14,7 @@ import { DISCOVERY_SETS } from "../sources/web/discovery.ts";
 import { inDomain } from "../sources/web/publisher.ts";
 import { SEARCH_SETS } from "../sources/web/search.ts";
 import { SNAPSHOTS } from "../sources/web/snapshot.ts";
+import { KNOWLEDGE, type Library } from "./guidance.ts";
 import type { Plan } from "./plan.ts";
 
 const use = z.enum([
@@ -141,7 +142,7 @@ function idOf(workspace: WorkspaceReader, { object_id, resource_uri }: SourceEnt
   const address = resource_uri === undefined ? undefined : parseUri(resource_uri);
   const id = object_id ?? address?.id;
   if (id === undefined) throw invalidArgument(pointer, "须给出 object_id 或 resource_uri");
-  if (address && address.workspace !== workspace.id) {
+  if (address && ![workspace.id, FIRM_WORKSPACE].includes(address.workspace)) {
     throw refusal("source_not_found", pointer, `${id} 在另一个工作区。`);
   }
   if (address && address.id !== id) {
@@ -150,23 +151,44 @@ function idOf(workspace: WorkspaceReader, { object_id, resource_uri }: SourceEnt
   return id;
 }
 
+interface Found {
+  source_type: string;
+  described: Description;
+  content_hash: string;
+}
+
+async function find({ workspace, guidance }: Library, id: string, pointer: string, locator?: string): Promise<Found> {
+  const entry = await guidance(id);
+  if (entry) {
+    const { source, evidence_track, lapse } = entry;
+    if (lapse) throw refusal("source_binding_conflict", pointer, `${id} ${lapse}。`);
+    const place = locator && resolveReference(source, locator).locator;
+    const described = { title: source.title, locator: place, evidence_track };
+    return { source_type: KNOWLEDGE, described, content_hash: source.contentHash };
+  }
+  const object = OBJECT_ID.test(id) ? await workspace.find(id) : undefined;
+  if (!object) throw refusal("source_not_found", pointer, `工作区中没有 ${id}。`);
+  const type = SOURCE_TYPES.find(({ kind }) => kind.name === object.kind);
+  if (!type) {
+    const types = [...SOURCE_TYPES.map(({ name }) => name), KNOWLEDGE].join("、");
+    throw refusal("source_binding_conflict", pointer, `${id} 不能作为来源，可绑定的是 ${types}。`);
+  }
+  const described = await type.describe(workspace, id, locator);
+  const content_hash = described.content_hash ?? await sha256(canonicalJson(object.content));
+  return { source_type: type.name, described, content_hash };
+}
+
 /** `known` is how the source was bound before: what the entry leaves out stays, and a track once marked is kept. */
 export async function resolveSource(
-  workspace: WorkspaceReader,
+  library: Library,
   entry: SourceEntry,
   pointer: string,
   known: (id: string) => BoundSource | undefined,
 ): Promise<BoundSource> {
-  const id = idOf(workspace, entry, pointer);
-  const object = OBJECT_ID.test(id) ? await workspace.find(id) : undefined;
-  if (!object) throw refusal("source_not_found", pointer, `工作区中没有 ${id}。`);
+  const id = idOf(library.workspace, entry, pointer);
+  const { source_type, described, content_hash } = await find(library, id, pointer, entry.locator);
   const conflict = (message: string): Refusal => refusal("source_binding_conflict", pointer, `${id} ${message}`);
-  const type = SOURCE_TYPES.find(({ kind }) => kind.name === object.kind);
-  if (!type) throw conflict(`不能作为来源，可绑定的是 ${SOURCE_TYPES.map(({ name }) => name).join("、")}。`);
-  if (entry.source_type && entry.source_type !== type.name) throw conflict(`的 source_type 是 ${type.name}。`);
-
-  const described = await type.describe(workspace, id, entry.locator);
-  const content_hash = described.content_hash ?? await sha256(canonicalJson(object.content));
+  if (entry.source_type && entry.source_type !== source_type) throw conflict(`的 source_type 是 ${source_type}。`);
   if (entry.content_hash && !isHash(entry.content_hash, content_hash)) {
     throw conflict(`的哈希是 ${content_hash}。`);
   }
@@ -181,6 +203,8 @@ export async function resolveSource(
     ? "discovery"
     : evidence_track === "technical_fixture"
     ? "technical_validation"
+    : source_type === KNOWLEDGE
+    ? "narrative_context"
     : undefined;
   if (only && entry.allowed_uses?.some((each) => each !== only)) throw conflict(`只能用于 ${only}。`);
   const uses = only
@@ -189,7 +213,7 @@ export async function resolveSource(
   return {
     ...described,
     object_id: id,
-    source_type: type.name,
+    source_type,
     content_hash,
     evidence_track,
     title: entry.title ?? before?.title ?? described.title,
@@ -205,7 +229,7 @@ export function knownTo({ sources, excluded_sources }: Plan): (id: string) => Bo
 
 /** Binding an excluded source brings it back. */
 export async function withSources(
-  workspace: WorkspaceReader,
+  library: Library,
   plan: Plan,
   entries: readonly SourceEntry[],
   argument: string,
@@ -218,7 +242,7 @@ export async function withSources(
     const pointer = `/${argument}/${at}`;
     const stray = entry.item_ids?.find((id) => !itemIds.includes(id));
     if (stray) throw invalidArgument(`${pointer}/item_ids`, `计划中没有 ${stray}，现有 ${itemIds.join("、")}`);
-    const source = await resolveSource(workspace, entry, pointer, known);
+    const source = await resolveSource(library, entry, pointer, known);
     if (!known(source.object_id)) calls += source.search_calls ?? 0;
     bound.set(source.object_id, source);
   }
@@ -233,7 +257,7 @@ export async function withSources(
 
 /** A source that came in with a pack can be excluded by itself. */
 export async function withoutSources(
-  workspace: WorkspaceReader,
+  library: Library,
   plan: Plan,
   ids: readonly string[],
   reason: string,
@@ -244,7 +268,7 @@ export async function withoutSources(
     const pointer = `/source_object_ids/${at}`;
     const inPack = plan.sources.some(({ members }) => members?.some(({ source_id }) => source_id === id));
     const source = knownTo(plan)(id) ??
-      (inPack && await resolveSource(workspace, { object_id: id }, pointer, knownTo(plan)));
+      (inPack && await resolveSource(library, { object_id: id }, pointer, knownTo(plan)));
     if (!source) throw refusal("source_binding_not_found", pointer, `${id} 没有绑定到这个任务。`);
     excluded.push({ ...source, reason });
   }

@@ -12,6 +12,7 @@ import { type NextAction, Refusal } from "../../runtime/outcome.ts";
 import { pagedLists } from "../../runtime/paged_lists.ts";
 import { tool } from "../../runtime/tool.ts";
 import type { Stored, WorkspaceReader } from "../../runtime/workspace.ts";
+import { libraryOf } from "./library.ts";
 import { nextSteps, notes, planWarnings, submitAction, task_id, taskFields } from "./replies.ts";
 
 async function leading(
@@ -70,9 +71,9 @@ export const submitReport = tool({
     unresolved_inputs: notes.describe("计为缺项"),
     release_limitations: notes,
   },
-  run: async (input, { workspace, checkpoint }) => {
-    const standing = await submit(workspace, input, checkpoint);
-    const { stored, fields } = await leading(workspace, standing);
+  run: async (input, context) => {
+    const standing = await submit(libraryOf(context), input, context.checkpoint);
+    const { stored, fields } = await leading(context.workspace, standing);
     const { audit, evidence_policy } = stored.content;
     const [errors, unsupported] = [errorsIn(audit).length, audit.claims.filter(({ supported }) => !supported).length];
     const { shown, rest } = firstPage(input.task_id, auditLists(stored.content));
@@ -105,9 +106,9 @@ export const confirmQuality = tool({
     missing_fields: notes,
     conflicts: notes,
   },
-  run: async (input, { workspace }) => {
-    const standing = await confirm(workspace, input);
-    const { stored, fields } = await leading(workspace, standing);
+  run: async (input, context) => {
+    const standing = await confirm(libraryOf(context), input);
+    const { stored, fields } = await leading(context.workspace, standing);
     const { shown, rest } = firstPage(standing.task.id, { limitations: stored.content.limitations });
     return {
       data: { ...fields, ...shown },
@@ -135,12 +136,12 @@ export const getBundle = tool({
       });
     }
     const { stored, fields } = await leading(workspace, standing);
-    const { limitations, citations, audit, evidence_policy, state } = stored.content;
+    const { limitations, citations, guidance = [], audit, evidence_policy, state } = stored.content;
     const { report_md, ...lists } = pagedLists({
       limitations,
       ...include.includes("report") && { report_md: withReferences(stored.content).match(PIECE)! },
       ...include.includes("audit") && auditLists(stored.content),
-      ...include.includes("evidence") && { citations, claims: audit.claims },
+      ...include.includes("evidence") && { citations: [...citations, ...guidance], claims: audit.claims },
     }, cursor);
     const bundle = {
       data: { ...fields, report_md: (report_md as string[] | undefined)?.join(""), ...lists },

@@ -5,6 +5,7 @@ import { sourceEntry, withoutSources, withSources } from "../../domains/research
 import { cancelTask, MAX_BRIEF, revisePlan, same, saveCheckpoint } from "../../domains/research/tasks.ts";
 import { label, prose } from "../../runtime/fields.ts";
 import { tool } from "../../runtime/tool.ts";
+import { libraryOf } from "./library.ts";
 import { expected_basis_hash, nextSteps, planReply, reason, sourceFields, task_id, taskFields } from "./replies.ts";
 
 const changes = z.strictObject({
@@ -53,14 +54,14 @@ export const revise = tool({
 export const addSources = tool({
   name: "dr_add_sources",
   description:
-    "绑定文件、网页快照、证据包或检索记录（只计预算，不能引用）。每项给 object_id 或 resource_uri；item_ids 是它回答的计划项。",
+    "绑定文件、网页快照、证据包、已发布的知识或检索记录（只计预算，不能引用）。每项给 object_id 或 resource_uri；item_ids 是它回答的计划项。",
   effect: "writes",
   input: { task_id, sources: z.array(sourceEntry).min(1).max(200), expected_basis_hash },
-  run: async ({ sources, ...request }, { workspace }) => {
+  run: async ({ sources, ...request }, context) => {
     const { before, after } = await revisePlan(
-      workspace,
+      context.workspace,
       request,
-      (plan) => withSources(workspace, plan, sources, "sources"),
+      (plan) => withSources(libraryOf(context), plan, sources, "sources"),
     );
     const [old, plan] = [before.revision.content.plan, after.revision.content.plan];
     const bound = plan.sources.filter((source, at) => !same(source, old.sources[at] ?? null));
@@ -79,11 +80,11 @@ export const removeSources = tool({
   description: "排除来源并记下理由，不删除任何内容。",
   effect: "writes",
   input: { task_id, source_object_ids: z.array(label(80)).min(1).max(200), reason, expected_basis_hash },
-  run: async ({ source_object_ids, ...request }, { workspace }) => {
+  run: async ({ source_object_ids, ...request }, context) => {
     const { after } = await revisePlan(
-      workspace,
+      context.workspace,
       request,
-      (plan) => withoutSources(workspace, plan, source_object_ids, request.reason),
+      (plan) => withoutSources(libraryOf(context), plan, source_object_ids, request.reason),
     );
     const { sources, excluded_sources } = after.revision.content.plan;
     return planReply(after, { source_count: sources.length, excluded_count: excluded_sources.length }, {});

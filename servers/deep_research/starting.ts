@@ -17,6 +17,7 @@ import { sourceEntry, sourcePolicy, withSources } from "../../domains/research/s
 import { continueTask, MAX_BRIEF, resumeTask, startTask } from "../../domains/research/tasks.ts";
 import { label, OBJECT_ID, objectId, prose } from "../../runtime/fields.ts";
 import { tool } from "../../runtime/tool.ts";
+import { libraryOf } from "./library.ts";
 import { notes, startReply, task_id } from "./replies.ts";
 
 const SUBJECT = { topic: label(100), industry: label(50).optional(), region: label(50).optional() };
@@ -79,12 +80,13 @@ export const start = tool({
     source_policy: sourcePolicy.optional(),
     analysis_inputs: z.array(sourceOrId).max(200).default([]).describe("立即绑定的来源"),
   },
-  run: async (input, { workspace }) => {
+  run: async (input, context) => {
+    const { workspace } = context;
     const { topic, industry, region, chapters, research_mode, source_policy = {} } = input;
     const given = [...input.plan_items ?? [], ...input.subqueries.map(openItem)];
     const profile = profileNamed(input.profile);
     const plan = await withSources(
-      workspace,
+      libraryOf(context),
       {
         research_brief: input.research_brief ?? draftBrief(input),
         plan_items: given.length > 0 ? withIds(given) : draftItems(input),

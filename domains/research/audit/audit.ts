@@ -1,4 +1,5 @@
 // The citation audit: a text against the blocks that it cites.
+import { isEvidence } from "../guidance.ts";
 import type { Citations, Located } from "./citations.ts";
 import { findStatements, type Statement } from "./claims.ts";
 import { type Finding, type FindingCode, WEIGHTS } from "./findings.ts";
@@ -50,16 +51,23 @@ function auditClaim(
   const sentence = shown(text);
   const findings: Finding[] = [];
   const note = (code: FindingCode, message: string): unknown => findings.push({ code, message, sentence });
-  const derivations = cited.flatMap(({ citation }) => citation.derivation ?? []);
+  const evidence = cited.filter(({ citation }) => isEvidence(citation));
+  const guidance = cited.filter(({ citation }) => !isEvidence(citation));
+  const derivations = evidence.flatMap(({ citation }) => citation.derivation ?? []);
   let derived = false;
   if (markers.length === 0) note("claim_uncited", "这句话有数字，却没有引用标记。");
   for (const figure of markers.length > 0 ? figures : []) {
-    const support = supportFor(figure, cited);
+    const support = supportFor(figure, evidence);
     if (support.kind === "other_scope") note("claim_scope_mismatch", `${figure.written}：${support.why}。`);
     else if (support.kind === "held") {
       if (!support.unitStated) note("claim_unit_unconfirmed", `${figure.written}：来源未写单位，只核对了数字。`);
     } else if (derivations.length > 0) derived = true;
-    else note("claim_number_not_in_source", `所引位置没有 ${figure.written}。若是自行推算，请在引用中写 derivation。`);
+    else if (supportFor(figure, guidance).kind !== "absent") {
+      note("claim_rests_on_knowledge", `${figure.written} 只见于已发布的知识。知识不是事实的证据，请另引原始资料。`);
+    } else {note(
+        "claim_number_not_in_source",
+        `所引位置没有 ${figure.written}。若是自行推算，请在引用中写 derivation。`,
+      );}
   }
   const supported = findings.every(({ code }) => WEIGHTS[code] === "warning");
   const citation_ids = markers.slice(0, SHOWN_CITATIONS);

@@ -1,8 +1,9 @@
 // The sources that a text may cite: those of the plan, those named in the submission, and those of any pack.
-import type { Stored, WorkspaceReader } from "../../../runtime/workspace.ts";
+import type { Stored } from "../../../runtime/workspace.ts";
 import type { Pack } from "../../evidence/pack/pack.ts";
 import type { EvidenceTrack } from "../../evidence/policy.ts";
 import { PACKS } from "../../evidence/records.ts";
+import { isEvidence, type Library } from "../guidance.ts";
 import type { Plan } from "../plan.ts";
 import { brought } from "../quality.ts";
 import { isCitable, knownTo, resolveSource, type SourcePolicy } from "../sources.ts";
@@ -18,11 +19,13 @@ export interface Basis {
   /** Why a source may not be cited, although the task knows it. */
   refused: Map<string, string>;
   packs: Stored<Pack>[];
+  /** The ids of the published knowledge that is bound. */
+  guidance: Set<string>;
   policy: SourcePolicy;
 }
 
 export async function basisOf(
-  workspace: WorkspaceReader,
+  library: Library,
   plan: Plan,
   policy: SourcePolicy,
   named: Named,
@@ -30,7 +33,7 @@ export async function basisOf(
   const sources = [...plan.sources];
   for (const argument of ["evidence_pack_ids", "source_snapshot_ids"] as const) {
     for (const [at, object_id] of named[argument].entries()) {
-      sources.push(await resolveSource(workspace, { object_id }, `/${argument}/${at}`, knownTo(plan)));
+      sources.push(await resolveSource(library, { object_id }, `/${argument}/${at}`, knownTo(plan)));
     }
   }
   const refused = new Map([
@@ -49,5 +52,12 @@ export async function basisOf(
   const packIds = new Set(
     admitted.filter(({ source_type }) => source_type === "evidence_pack").map(({ object_id }) => object_id),
   );
-  return { tracks, refused, policy, packs: await Promise.all([...packIds].map((id) => workspace.get(PACKS, id))) };
+  const guidance = new Set(admitted.filter((source) => !isEvidence(source)).map(({ object_id }) => object_id));
+  return {
+    tracks,
+    refused,
+    policy,
+    guidance,
+    packs: await Promise.all([...packIds].map((id) => library.workspace.get(PACKS, id))),
+  };
 }

@@ -2,12 +2,13 @@
 import * as z from "zod";
 import { prose } from "../../../runtime/fields.ts";
 import { invalidArgument } from "../../../runtime/outcome.ts";
-import type { WorkspaceReader } from "../../../runtime/workspace.ts";
 import {
   type CompleteBinding,
   evidenceBinding,
   type OpenSource,
+  type Resolution,
   resolveBinding,
+  resolvePlace,
   sourcesIn,
   type Unresolved,
 } from "../../evidence/binding.ts";
@@ -16,11 +17,13 @@ import { evidenceTrack } from "../../evidence/policy.ts";
 import type { Block } from "../../readers/reading.ts";
 import { holdsQuotation } from "../../sources/locators.ts";
 import type { Source } from "../../sources/source.ts";
+import { KNOWLEDGE, type Library } from "../guidance.ts";
 import { isBarred } from "../sources.ts";
 import type { Basis } from "./basis.ts";
 import type { Finding, FindingCode } from "./findings.ts";
 
 export const givenCitation = evidenceBinding.extend({
+  source_type: z.enum([...evidenceBinding.shape.source_type.unwrap().options, KNOWLEDGE]).optional(),
   id: z.preprocess(
     (id) => typeof id === "number" ? String(id) : id,
     z.string().regex(/^\w{1,20}$/, "只能含字母、数字和下划线"),
@@ -30,8 +33,9 @@ export const givenCitation = evidenceBinding.extend({
 });
 export type GivenCitation = z.output<typeof givenCitation>;
 
-export interface Citation extends CompleteBinding {
+export interface Citation extends Omit<CompleteBinding, "source_type"> {
   id: string;
+  source_type: NonNullable<GivenCitation["source_type"]>;
   grade: Grade;
   title: string;
   publisher?: string;
@@ -60,58 +64,71 @@ const CODES: Record<Unresolved, FindingCode> = {
   quote_not_found: "citation_quote_mismatch",
 };
 
-async function locate(open: OpenSource, basis: Basis, id: string, given: GivenCitation): Promise<Located | Finding> {
-  const fault = (code: FindingCode, message: string): Finding => ({
-    code,
-    citation_id: id,
-    message: `[${id}] ${message}`,
-  });
-  const { quote, derivation } = given;
+type Place = Omit<Located, "citation"> & { binding: Omit<Citation, "id" | "grade" | "title">; grade: Grade };
+type Fault = Pick<Finding, "code" | "message">;
+
+function outsideBasis(message: string): Fault {
+  return { code: "citation_source_not_in_basis", message };
+}
+
+function placeOf(resolution: Resolution): Place | Fault {
+  return resolution.ok ? resolution : { code: CODES[resolution.reason], message: resolution.message };
+}
+
+async function inEvidence(open: OpenSource, basis: Basis, given: GivenCitation): Promise<Place | Fault> {
   // A pack is cited by one of its facts, and so at the block which that fact came from.
   const pack = basis.packs.find((each) => each.id === given.source_id);
   const binding = pack ? pack.content.facts.find(({ fact_id }) => fact_id === given.locator)?.binding : given;
-  if (!binding) return fault("citation_locator_unresolved", "引用证据包时，locator 应是其中有出处的事实的 fact_id。");
-
-  const tracks = basis.tracks.get(binding.source_id);
-  const refusal = basis.refused.get(binding.source_id) ?? (tracks ? undefined : "未绑定到任务，请先 dr_add_sources");
-  if (refusal) return fault("citation_source_not_in_basis", `${binding.source_id} ${refusal}。`);
-  const track = evidenceTrack.options.findLast((each) => tracks!.includes(each) || each === given.evidence_track)!;
-  const resolution = await resolveBinding(open, { ...binding, evidence_track: track });
-  if (!resolution.ok) return fault(CODES[resolution.reason], resolution.message);
-
-  const { source, block, grade } = resolution;
-  if (isBarred(basis.policy, source.web?.url)) {
-    return fault("citation_source_not_in_basis", `${source.id} 的域名不符合 source_policy。`);
+  if (!binding) {
+    return { code: "citation_locator_unresolved", message: "引用证据包时，locator 应是其中有出处的事实的 fact_id。" };
   }
+  const { source_id, source_type } = binding;
+  const tracks = basis.tracks.get(source_id);
+  const refusal = basis.refused.get(source_id) ?? (tracks ? undefined : "未绑定到任务，请先 dr_add_sources");
+  if (refusal) return outsideBasis(`${source_id} ${refusal}。`);
+  if (source_type === KNOWLEDGE) return outsideBasis(`${source_id} 不是已发布的知识。`);
+  const track = evidenceTrack.options.findLast((each) => tracks!.includes(each) || each === given.evidence_track)!;
+  return placeOf(await resolveBinding(open, { ...binding, source_type, evidence_track: track }));
+}
+
+/** It may have lapsed since it was bound. Whatever its own evidence, it has the lowest grade that can be cited. */
+async function inGuidance(library: Library, { source_type, ...given }: GivenCitation): Promise<Place | Fault> {
+  const { source, evidence_track, lapse } = (await library.guidance(given.source_id))!;
+  if (lapse) return outsideBasis(`${source.id} ${lapse}。`);
+  if (source_type && source_type !== KNOWLEDGE) return outsideBasis(`${source.id} 的 source_type 是 ${KNOWLEDGE}。`);
+  const track = evidenceTrack.options.findLast((each) => each === evidence_track || each === given.evidence_track)!;
+  const place = placeOf(await resolvePlace(() => Promise.resolve(source), { ...given, evidence_track: track }, track));
+  return "code" in place ? place : { ...place, binding: { ...place.binding, source_type: KNOWLEDGE }, grade: "C" };
+}
+
+function located(place: Place | Fault, basis: Basis, id: string, given: GivenCitation): Located | Finding {
+  const fault = ({ code, message }: Fault): Finding => ({ code, citation_id: id, message: `[${id}] ${message}` });
+  if ("code" in place) return fault(place);
+  const { source, block, binding, grade } = place;
+  const { quote, derivation } = given;
+  if (isBarred(basis.policy, source.web?.url)) return fault(outsideBasis(`${source.id} 的域名不符合 source_policy。`));
   if (quote && !holdsQuotation(block, quote)) {
-    return fault("citation_quote_mismatch", `${block.locator} 中没有这段引文，须逐字照录。`);
+    return fault({ code: "citation_quote_mismatch", message: `${block.locator} 中没有这段引文，须逐字照录。` });
   }
   const { publisher, url, retrievedAt: retrieved_at } = source.web ?? {};
-  const citation = {
-    id,
-    ...resolution.binding,
-    grade,
-    title: source.title,
-    publisher,
-    url,
-    retrieved_at,
-    quote,
-    derivation,
-  };
+  const citation = { id, ...binding, grade, title: source.title, publisher, url, retrieved_at, quote, derivation };
   return { citation, source, block };
 }
 
 export async function resolveCitations(
-  workspace: WorkspaceReader,
+  library: Library,
   basis: Basis,
   given: readonly GivenCitation[],
 ): Promise<Citations> {
-  const open = sourcesIn(workspace);
+  const open = sourcesIn(library.workspace);
   const citations: Citations = new Map();
   for (const [at, citation] of given.entries()) {
     const id = citation.id ?? String(at + 1);
     if (citations.has(id)) throw invalidArgument(`/citations/${at}/id`, `编号 ${id} 重复（未写 id 的以序号为编号）`);
-    citations.set(id, await locate(open, basis, id, citation));
+    const place = await (basis.guidance.has(citation.source_id)
+      ? inGuidance(library, citation)
+      : inEvidence(open, basis, citation));
+    citations.set(id, located(place, basis, id, citation));
   }
   return citations;
 }

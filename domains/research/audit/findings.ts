@@ -8,6 +8,7 @@ export const WEIGHTS = {
   claim_uncited: "coverage",
   claim_number_not_in_source: "coverage",
   claim_scope_mismatch: "coverage",
+  claim_rests_on_knowledge: "coverage",
   claim_unit_unconfirmed: "warning",
   citation_unused: "warning",
 } as const;
