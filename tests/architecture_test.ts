@@ -12,6 +12,7 @@ const domains = (...names: string[]) => names.map((name) => `domains/${name}`);
 const SHARED_GROUND = domains(
   ...["math", "graph", "schedules", "tables", "charts", "xlsx", "facts", "docx", "readers", "quantities", "rules"],
   "policies",
+  "regions",
 );
 
 /** From the top down. A part imports itself and the lines below it, so a new domain has to be given its line. */
