@@ -1,193 +1,129 @@
 // W03 and W04: cells that are not what their neighbours imply.
-import { areaText } from "../../readers/workbook/address.ts";
-import { FormulaReader } from "../../readers/workbook/formula.ts";
-import type { Cell } from "../../readers/workbook/model.ts";
-import { References } from "../../readers/workbook/references.ts";
-import { type Scalar, Unknown } from "./calculation/values.ts";
-import { expressionOf, type Formula, type Place, reads } from "./formulas.ts";
-import type { Layout } from "./layout.ts";
-import { areasOf, type Direction, type Run, runsIn } from "./runs.ts";
+import { type Cell, cellAt } from "../../readers/workbook/model.ts";
+import {
+  type Departure,
+  departures,
+  isByOne,
+  keepsColumns,
+  keepsRows,
+  modelOf,
+  type Suspicion,
+  suspicionsIn,
+} from "./departures.ts";
+import { isAdditive, type Layout } from "./layout.ts";
+import { type Direction, type Run, runsIn } from "./runs.ts";
 import type { WorkbookSubject } from "./subject.ts";
-import { agree } from "./tolerance.ts";
 
-export interface Break extends Place {
-  /** The neighbour whose formula it would have. */
-  model: Cell;
-  direction: Direction;
-  implied: string;
-  value: Scalar | Unknown;
-  /** Undefined if either value is not known. */
-  changesValue: boolean | undefined;
+export interface Break extends Departure {
   /** False where a modeller may well have meant it. */
   isSure: boolean;
 }
 
-/** Where an odd run stands to the run that it would continue. */
-interface Suspicion {
-  odd: Run;
-  model: Cell;
-  /** `inside`: the formula goes on beyond it. */
-  stands: "inside" | "before" | "after";
-  /** How many cells have the formula, on the shorter side and in all. */
-  least: number;
-  support: number;
+type Verdict = "sure" | "doubtful" | undefined;
+
+/** The result pasted over its own formula. */
+const isPasted = ({ cell, changesValue }: Departure): boolean => changesValue === false && cell.value !== 0;
+
+function mayBreakRow(layout: Layout, suspicion: Suspicion): boolean {
+  const { odd: { cells, kind }, stands, support } = suspicion;
+  const inPeriods = [cells[0], cells.at(-1)!, modelOf(suspicion)].every((cell) => layout.isUnderPeriod(cell));
+  if (stands === "inside") return support > cells.length && support >= (inPeriods ? 2 : 3);
+  if (kind === "typed") return cells.length === 1 && support >= (inPeriods ? 2 : 3);
+  return inPeriods && (cells.length === 1 ? support > 1 : stands === "after" && support > 2);
 }
 
-function suspicionsIn(runs: Run[]): Suspicion[] {
-  return runs.flatMap((odd, index): Suspicion[] => {
-    const [before, after] = [runs[index - 1], runs[index + 1]].map((run) =>
-      run?.kind === "formula" && (odd.kind === "typed" || run.shape === odd.shape) ? run : undefined
-    );
-    const [left, right] = [before?.cells.length ?? 0, after?.cells.length ?? 0];
-    if (before && after && before.fill === after.fill && before.shape === after.shape) {
-      return [{
-        odd,
-        model: before.cells.at(-1)!,
-        stands: "inside",
-        least: Math.min(left, right),
-        support: left + right,
-      }];
-    }
-    const ends: Suspicion[] = [];
-    if (before) ends.push({ odd, model: before.cells.at(-1)!, stands: "after", least: 0, support: left });
-    if (after) ends.push({ odd, model: after.cells[0], stands: "before", least: 0, support: right });
-    return ends.sort((a, b) => b.support - a.support);
-  });
+function typedInRow(layout: Layout, { stands, least, support }: Suspicion, found: Departure): Verdict {
+  const { cell, model, changesValue } = found;
+  if (isPasted(found)) return "sure";
+  if (cell.numberFormat !== model.numberFormat && !model.recalculated) return undefined;
+  if (stands === "inside") return least > 1 || changesValue ? "sure" : "doubtful";
+  // A zero closes the years in which an item does not arise, and a first year is often given.
+  if (cell.value === 0 || !layout.isUnderPeriod(cell)) return undefined;
+  return stands === "after" && support > 2 ? "sure" : "doubtful";
 }
 
-/** `filled` are the formulas that run across with a neighbour. */
-export function breaksIn(subject: WorkbookSubject): { breaks: Break[]; filled: ReadonlySet<Cell> } {
-  const finder = new Finder(subject);
-  return { breaks: [...subject.layouts.values()].flatMap((layout) => finder.breaksIn(layout)), filled: finder.filled };
-}
-
-class Finder {
-  readonly filled = new Set<Cell>();
-  readonly #reader: FormulaReader;
-  readonly #references: References;
-
-  constructor(private readonly subject: WorkbookSubject) {
-    this.#reader = new FormulaReader(subject.workbook.sheets.map(({ name }) => name));
-    this.#references = new References(subject.workbook);
+function movedInRow({ odd, stands, support }: Suspicion, { slips, changesValue }: Departure): Verdict {
+  if (stands === "inside") {
+    return support > 2 && (slips.every(keepsRows) || slips.every(keepsColumns)) ? "sure" : "doubtful";
   }
+  // Construction and operation often read different rows, but the years of one row do not jump.
+  if (slips.every(keepsRows)) return support > 2 && (stands === "after" || changesValue) ? "sure" : "doubtful";
+  if (odd.cells.length > 1 || slips.length > 1 || !isByOne(slips[0])) return undefined;
+  return support > 2 && stands === "after" && changesValue ? "sure" : "doubtful";
+}
 
-  breaksIn(layout: Layout): Break[] {
-    const { formulas } = this.subject;
-    const [across, down] = (["across", "down"] as const).map((direction) => runsIn(layout, formulas, direction));
-    for (const { kind, cells } of across.flat()) {
-      if (kind === "formula" && cells.length > 1) cells.forEach((cell) => this.filled.add(cell));
-    }
-    const found = new Map<Cell, Break>();
-    const add = (breaks: Break[]): void =>
-      breaks.forEach((each) =>
-        (!found.has(each.cell) || each.isSure && !found.get(each.cell)!.isSure) && found.set(each.cell, each)
-      );
+function typedInColumn(layout: Layout, { stands, least }: Suspicion, found: Departure): Verdict {
+  const { cell, model, value } = found;
+  if (isPasted(found)) return "sure";
+  const isAlike = cell.numberFormat === model.numberFormat && isAdditive(layout.labelText(cell));
+  if (stands !== "inside" || !isAlike || typeof value !== "number" || value === 0) return undefined;
+  return least > 1 ? "sure" : "doubtful";
+}
 
-    for (const runs of across) {
-      const claimed = new Set<Cell>();
-      const suspicions = suspicionsIn(runs);
-      // What stands beside an interruption is not itself at the end of anything.
-      for (const suspicion of suspicions.filter(({ stands }) => stands === "inside")) {
-        const breaks = this.#inRow(layout, suspicion);
-        const at = runs.indexOf(suspicion.odd);
-        if (breaks.length > 0) [runs[at - 1], runs[at + 1]].forEach(({ cells }) => claimed.add(cells[0]));
-        add(breaks);
-      }
-      for (const suspicion of suspicions) {
-        if (suspicion.stands === "inside" || claimed.has(suspicion.odd.cells[0]) || found.has(suspicion.model)) {
-          continue;
+function movedInColumn({ stands, support }: Suspicion, { sheet, cell, slips, own, changesValue }: Departure): Verdict {
+  const addsFigures = slips[0].left < 0 &&
+    own.some(({ left }) => cellAt(sheet, { row: cell.row, column: left })?.type === "number");
+  const isSlip = slips.length === 1 && isByOne(slips[0]);
+  // The first or last row of a table may well read another column, or more years.
+  if (stands !== "inside") {
+    return isSlip && (keepsColumns(slips[0]) || slips[0].left !== slips[0].right && !addsFigures)
+      ? "doubtful"
+      : undefined;
+  }
+  if (!isSlip && !(slips.every(keepsRows) && changesValue)) return undefined;
+  return support > 2 && changesValue ? "sure" : "doubtful";
+}
+
+function verdictOn(layout: Layout, suspicion: Suspicion, found: Departure): Verdict {
+  const { odd, stands, support } = suspicion;
+  const isAcross = found.direction === "across";
+  if (found.isAdjusted) {
+    return odd.cells.length > 1 ? undefined : stands === "inside" && support > 2 ? "sure" : "doubtful";
+  }
+  if (found.cell.formula) return isAcross ? movedInRow(suspicion, found) : movedInColumn(suspicion, found);
+  return isAcross ? typedInRow(layout, suspicion, found) : typedInColumn(layout, suspicion, found);
+}
+
+/** `filled` are the formulas that run across with a neighbour, and `rows` the runs of each stretch of a row. */
+export function breaksIn(subject: WorkbookSubject): { breaks: Break[]; filled: ReadonlySet<Cell>; rows: Run[][] } {
+  const { formulas, layouts } = subject;
+  const departure = departures(subject);
+  const breaks = new Map<Cell, Break>();
+  const filled = new Set<Cell>();
+  const across: Run[][][] = [];
+  for (const layout of layouts.values()) {
+    const examine = (lines: Run[][], direction: Direction, applies: (suspicion: Suspicion) => boolean): void => {
+      // A run that has shown another to be odd is not odd itself, nor the other way round.
+      const [models, odd] = [new Set<Run>(), new Set<Run>()];
+      for (const suspicion of lines.flatMap(suspicionsIn)) {
+        if (models.has(suspicion.odd) || odd.has(suspicion.run) || !applies(suspicion)) continue;
+        for (const cell of suspicion.odd.cells) {
+          const found = !breaks.get(cell)?.isSure && departure({ sheet: layout.sheet, cell }, suspicion, direction);
+          const verdict = found && verdictOn(layout, suspicion, found);
+          if (!found || !verdict || (verdict === "doubtful" && breaks.has(cell))) continue;
+          breaks.set(cell, { ...found, isSure: verdict === "sure" });
+          odd.add(suspicion.odd);
+          suspicion.neighbours.forEach((run) => models.add(run));
         }
-        add(this.#inRow(layout, suspicion));
       }
-    }
-    for (const suspicion of down.flatMap(suspicionsIn)) {
-      const [cell] = suspicion.odd.cells;
-      if (!this.filled.has(cell) && !found.has(suspicion.model)) add(this.#inColumn(layout, suspicion));
-    }
-    return [...found.values()];
-  }
+    };
 
-  #inRow(layout: Layout, { odd, model, stands, least, support }: Suspicion): Break[] {
-    const { cells, kind } = odd;
-    const isInside = stands === "inside";
-    const inPeriods = [cells[0], cells.at(-1)!, model].every((cell) => layout.isUnderPeriod(cell));
-    const pattern = this.subject.formulas.get(model)!;
-    if (pattern.operands.length === 0) return [];
-    if (
-      isInside
-        ? support <= cells.length || support < (inPeriods ? 2 : 3)
-        : !inPeriods && (support < 3 || kind === "formula")
-    ) return [];
-    if (!isInside && cells.length > 1 && (kind === "typed" || stands === "before")) return [];
-    // The first value of a balance or of a growing series is typed.
-    if (kind === "typed" && stands === "before" && reads(pattern, { sheet: layout.sheet, cell: cells[0] })) return [];
-
-    return cells.flatMap((cell): Break[] => {
-      const found = this.#implied(layout, cell, model, "across");
-      if (!found) return [];
-      const { changesValue, implied } = found;
-      if (kind === "typed") {
-        const isCopy = changesValue === false && cell.value !== 0;
-        const isAlike = cell.numberFormat === model.numberFormat || model.recalculated === true;
-        if (!isCopy && !(isAlike && (isInside || inPeriods && support > 1))) return [];
-        const isSure = isCopy
-          ? support > 1
-          : isInside
-          ? least > 1 || changesValue === true
-          : stands === "after" && support > 2 && changesValue === true;
-        return [{ ...found.break, isSure }];
-      }
-      const [own, expected] = [areasOf(this.subject.formulas.get(cell)!), areasOf(implied)];
-      const keepsRows = own.every((area, index) =>
-        area.top === expected[index]?.top && area.bottom === expected[index].bottom
+    const rows = runsIn(layout, formulas, "across");
+    across.push(rows);
+    for (const { kind, cells } of rows.flat()) {
+      if (kind === "formula" && cells.length > 1) cells.forEach((cell) => filled.add(cell));
+    }
+    examine(rows, "across", (suspicion) => mayBreakRow(layout, suspicion));
+    // Rows mean different things, so only a formula on each row's own figures says what the next row's should be.
+    const unfilled = { get: (cell: Cell) => filled.has(cell) ? undefined : formulas.get(cell) };
+    examine(runsIn(layout, unfilled, "down"), "down", (suspicion) => {
+      const [model, [cell, second]] = [modelOf(suspicion), suspicion.odd.cells];
+      const isRowWise = formulas.get(model)!.operands.some(({ token }) =>
+        token.kind === "area" && !token.qualifier && token.area.top === model.row && token.area.bottom === model.row
       );
-      // Construction and operation often read different rows, but a row's years do not jump.
-      if (!isInside && cells.length > 1 && !(keepsRows && support > 2)) return [];
-      return [{ ...found.break, isSure: isInside ? support > 2 : support > 2 && (keepsRows || changesValue === true) }];
+      return isRowWise && !second && suspicion.support > 1 && !breaks.has(model) &&
+        layout.heading(cell) === layout.heading(model);
     });
   }
-
-  /** Rows mean different things, so only a formula that works on each row's own figures says what the next should be. */
-  #inColumn(layout: Layout, { odd, model, stands, least, support }: Suspicion): Break[] {
-    const pattern = this.subject.formulas.get(model)!;
-    const isOwnRow = ({ top, bottom }: { top: number; bottom: number }): boolean =>
-      top === model.row && bottom === model.row;
-    const isRowWise = pattern.operands.some(({ token }) =>
-      token.kind === "area" && !token.qualifier && isOwnRow(token.area)
-    );
-    if (!isRowWise || this.filled.has(model) || odd.cells.length > 1 || support < 2) return [];
-    const [cell] = odd.cells;
-    const found = layout.heading(cell) === layout.heading(model) && this.#implied(layout, cell, model, "down");
-    if (!found) return [];
-    const { changesValue, break: { value } } = found;
-    const isInside = stands === "inside";
-    if (odd.kind === "typed") {
-      const isCopy = changesValue === false && cell.value !== 0;
-      const hasInputs = typeof value === "number" && value !== 0;
-      if (!isCopy && !(isInside && hasInputs && cell.numberFormat === model.numberFormat)) return [];
-      return [{ ...found.break, isSure: isCopy || least > 1 }];
-    }
-    return [{ ...found.break, isSure: isInside && support > 2 && changesValue === true }];
-  }
-
-  /** Undefined if the cell's own formula points at the same cells, only with other `$` signs. */
-  #implied(
-    { sheet }: Layout,
-    cell: Cell,
-    model: Cell,
-    direction: Direction,
-  ): { break: Omit<Break, "isSure">; implied: Formula; changesValue: boolean | undefined } | undefined {
-    const text = this.#reader.filler(model.formula!)(cell.row - model.row, cell.column - model.column);
-    const implied = { sheet, cell, ...expressionOf(text, sheet, this.#references) };
-    const own = this.subject.formulas.get(cell);
-    if (text.includes("#REF!") || reads(implied, { sheet, cell })) return undefined;
-    if (own && areasOf(own).map(areaText).join() === areasOf(implied).map(areaText).join()) return undefined;
-    const value = this.subject.evaluator.result(implied);
-    const changesValue = value instanceof Unknown || cell.value === null
-      ? undefined
-      : typeof value === "number" && typeof cell.value === "number"
-      ? !agree(cell, value, cell.value)
-      : value !== cell.value;
-    return { break: { sheet, cell, model, direction, implied: text, value, changesValue }, implied, changesValue };
-  }
+  return { breaks: [...breaks.values()], filled, rows: across.flat() };
 }

@@ -1,4 +1,5 @@
 // W01 and W09: errors and stale results, each reported where it starts.
+import { isOneCell } from "../../readers/workbook/address.ts";
 import { type Cell, cellsIn } from "../../readers/workbook/model.ts";
 import { type Fault, notRun, type Skip } from "../../rules/rule.ts";
 import { ErrorValue, type Scalar, Unknown, valueIn } from "./calculation/values.ts";
@@ -63,6 +64,13 @@ function diagnosis(subject: WorkbookSubject, formula: Formula, result: Scalar | 
   const { cell, functions } = formula;
   if (cell.type !== "error" || hasBrokenReference(formula)) return "";
   if (typeof result === "number") return `；按所引用单元格的现值重算为 ${valueText(result, cell)}`;
+  if (cell.value === "#VALUE!") {
+    const texts = regionsRead(formula).filter(({ area }) => isOneCell(area))
+      .flatMap(({ sheet, area }) => [...cellsIn(sheet, area)].map((cell) => ({ sheet, cell })))
+      .filter(({ cell }) => cell.type === "text");
+    return texts.map((place) => `；${rangeText([place])} 是文字${valueText(place.cell.text, place.cell)}`).slice(0, 3)
+      .join("");
+  }
   if (!functions.includes("IRR") || !(result instanceof ErrorValue)) return "";
   const flows = regionsRead(formula).slice(0, 1).flatMap(({ sheet, area }) =>
     [...cellsIn(sheet, area)].filter(isFigure)

@@ -11,6 +11,12 @@ const UNIT =
 const PERIOD =
   /^(?:(?:建设期|运营期|经营期)?第?[\d一二三四五六七八九十]{1,4}(?:年度?|月|期|季度)|(?:19|20)\d\d[AEF]?$|(?:year|y|fy|q)\d)/i;
 
+/** Balances, prices and ratios, for which a total column holds something other than a sum. */
+const NOT_ADDED =
+  /率|比|价(?!款|预备)|均|系数|指数|余额|净值|原值|累计|期初|期末|年初|年末|可供|未分配|年限|天数|次数|人数|定员|负荷|标准(?!厂房)|%|\/|序号|编号/;
+const ELLIPSIS = /^(\.{3,}|…+|⋯+)$/;
+
+export const isAdditive = (label: string): boolean => !NOT_ADDED.test(label);
 export const isFigure = ({ type }: Cell): boolean => type === "number";
 export const isWords = ({ type, text }: Cell): boolean => type === "text" && HAS_WORDS.test(text);
 
@@ -85,6 +91,12 @@ export class Layout {
     return this.isPeriod(this.heading(position));
   }
 
+  /** Its heading, if that is a period, in one spelling. */
+  period(position: Position): string | undefined {
+    const heading = this.heading(position);
+    return this.isPeriod(heading) ? compact(heading!.text).replace(ELLIPSIS, "…").replace(/^第|年$/g, "") : undefined;
+  }
+
   /** The 序号 beside a label, or at its start. */
   itemNumber(label: Cell): string | undefined {
     const beside = compact(cellAt(this.sheet, { row: label.row, column: label.column - 1 })?.text ?? "");
@@ -108,5 +120,7 @@ function periodsIn(row: Cell[]): Cell[] {
       for (let index = start; index < end; index++) periods.push(row[index]);
     }
   }
-  return periods;
+  // A template shortens its years as 2028 …… 2045.
+  const gap = row.findIndex(({ text }, index) => ELLIPSIS.test(text.trim()) && periods.includes(row[index - 1]));
+  return gap < 0 ? periods : periods.concat(row.slice(gap, gap + 2));
 }

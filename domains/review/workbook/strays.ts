@@ -1,21 +1,52 @@
 // What W03 and W04 can tell of a cell that stands in no run.
-import { addressOf, isOneCell, type Position } from "../../readers/workbook/address.ts";
+import { addressOf, type Area, isOneCell, type Position } from "../../readers/workbook/address.ts";
 import { type Cell, cellAt } from "../../readers/workbook/model.ts";
+import { isByOne, slipsBetween } from "./departures.ts";
+import { stretches } from "./faults.ts";
 import { type Formula, type Place, regionsRead, SLOT } from "./formulas.ts";
 import { isFigure, type Layout } from "./layout.ts";
+import { areasOf, movesWhenFilled, type Run } from "./runs.ts";
 import type { WorkbookSubject } from "./subject.ts";
 
 const FEWEST_FORMULAS = 6;
 
-/** The only typed figure of a sheet whose other figures are all calculated. */
-export function loneNumbers({ layouts }: WorkbookSubject): (Place & { formulas: number })[] {
+/** The only typed figure of a sheet that takes its inputs from other sheets. */
+export function loneNumbers({ layouts, formulas }: WorkbookSubject): (Place & { formulas: number })[] {
   return [...layouts.values()].flatMap((layout) => {
     const figures = layout.sheet.cells.filter((cell) =>
       (cell.formula || isFigure(cell)) && !cell.covered && !layout.isPeriod(cell) && layout.label(cell)
     );
     const typed = figures.filter(({ formula }) => !formula);
-    const isLone = typed.length === 1 && figures.length > FEWEST_FORMULAS;
+    const isLone = typed.length === 1 && figures.length > FEWEST_FORMULAS &&
+      figures.some((cell) =>
+        cell.formula && regionsRead(formulas.get(cell)!).some(({ sheet }) => sheet !== layout.sheet)
+      );
     return isLone ? [{ sheet: layout.sheet, cell: typed[0], formulas: figures.length - 1 }] : [];
+  });
+}
+
+/** Two periods alone have a formula, as construction years do, and one reference does not go on from the first. */
+export function oddPairs({ formulas, layouts }: WorkbookSubject, rows: Run[][]): [Formula, Formula][] {
+  const alike = rows.flatMap((runs) => stretches(runs, (a, b) => a.shape === b.shape));
+  return alike.flatMap((runs): [Formula, Formula][] => {
+    const cells = runs.flatMap(({ cells }) => cells);
+    if (runs[0].kind !== "formula" || cells.length !== 2) return [];
+    const [first, second] = cells.map((cell) => formulas.get(cell)!);
+    if (first.shape !== second.shape || !cells.every((cell) => layouts.get(first.sheet)!.isUnderPeriod(cell))) {
+      return [];
+    }
+    const [from, to] = [regionsRead(first), regionsRead(second)];
+    if (from.length !== areasOf(first).length) return [];
+    // What lies under a period moves on with it, unless a `$` holds it.
+    const moves = movesWhenFilled(first);
+    const expected = from.map(({ sheet, area }, index): Area => {
+      const isPeriodic = layouts.get(sheet)!.isUnderPeriod({ row: area.top, column: area.left });
+      const by = (end: number): number => Number(isPeriodic && moves[2 * index + end]);
+      return { ...area, left: area.left + by(0), right: area.right + by(1) };
+    });
+    const slips = slipsBetween(to.map(({ area }) => area), expected);
+    const isOdd = slips.length === 1 && (runs.length > 1 ? isByOne(slips[0]) : slips[0].right < 0);
+    return isOdd ? [[first, second]] : [];
   });
 }
 

@@ -59,33 +59,31 @@ export function links(subject: WorkbookSubject): Fault[] {
 }
 
 export function cyclesAndMacros(subject: WorkbookSubject): Fault[] {
-  const { workbook: { hasMacros, iterates, sheets }, dependencies } = subject;
+  const { workbook: { hasMacros, iterates }, formulas, cycles } = subject;
+  const cycleOf = new Map(cycles.flatMap((cycle) => cycle.members.map((member) => [member, cycle])));
+  const firsts = [
+    ...Map.groupBy([...formulas.values()].filter((each) => cycleOf.has(each)), (each) => cycleOf.get(each)).values(),
+  ].map(([first]) => first);
   // A circular row has a cycle of its own in each year, and they are one fault.
-  const cycleAt = new Map(dependencies.cycles.map((cycle) => [
-    cycle.reduce((a, b) =>
-      (sheets.indexOf(a.sheet) - sheets.indexOf(b.sheet) || a.cell.row - b.cell.row || a.cell.column - b.cell.column) <
-          0
-        ? a
-        : b
-    ),
-    cycle,
-  ]));
-  const faults = adjacent([...cycleAt.keys()]).map((group) => {
-    const members = group.flatMap((first) => cycleAt.get(first)!);
+  const faults = adjacent(firsts, (first) => cycleOf.get(first)!.isDormant).map((group) => {
+    const members = group.flatMap((first) => cycleOf.get(first)!.members);
+    const { isDormant } = cycleOf.get(group[0])!;
+    const effect = isDormant
+      ? "按目前的输入，形成循环的条件分支不会被走到；输入改变后就可能走到。"
+      : iterates
+      ? "工作簿启用了迭代计算，结果取决于迭代的次数和初值。"
+      : "工作簿未启用迭代计算，这些单元格算不出可靠的结果。";
     return faultAt(subject, group, {
-      says: `处在循环引用中，共涉及 ${members.length} 个单元格。${
-        iterates
-          ? "工作簿启用了迭代计算，结果取决于迭代次数和初值，换一台电脑可能不同。"
-          : "工作簿未启用迭代计算，这些单元格算不出可靠的结果。"
-      }`,
+      severity: isDormant ? "P2" : "P1",
+      says: `的公式直接或间接地引用了自身，共涉及 ${members.length} 个单元格。${effect}`,
       actual: formulaText(group[0].cell.formula),
       working: `循环经过 ${listed(adjacent(members).map(rangeText))}`,
       fix: "改正指向自身的引用；利息与借款互为因果时，改按期初余额计息或用解析式求解。",
     });
   });
-  if (iterates && faults.length === 0) {
+  if (iterates && cycles.every(({ isDormant }) => isDormant)) {
     faults.push(ofWorkbook("迭代计算", {
-      message: "工作簿启用了迭代计算。目前没有循环引用，但今后误建的循环引用不会有任何提示。",
+      message: "工作簿启用了迭代计算。目前的计算用不到它，而今后误建的循环引用不会有任何提示。",
       fix: "在“选项 → 公式”中关闭迭代计算。",
     }));
   }

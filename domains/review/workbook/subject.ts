@@ -13,6 +13,8 @@ export interface WorkbookSubject {
   workbook: Workbook;
   formulas: ReadonlyMap<Cell, Formula>;
   dependencies: Dependencies;
+  /** A dormant one closes only through a branch that is not taken. */
+  cycles: { members: Formula[]; isDormant: boolean }[];
   layouts: ReadonlyMap<Sheet, Layout>;
   /** It reads the values of `workbook`. */
   evaluator: Evaluator;
@@ -31,13 +33,21 @@ export async function openWorkbookSubject(bytes: Uint8Array, { deep }: { deep: b
 
   const formulas = formulasOf(workbook);
   const dependencies = new Dependencies(formulas);
-  const results = deep ? recalculate(workbook, dependencies) : undefined;
+  // Only calculating shows whether a cycle is ever gone round.
+  const calculated = deep || dependencies.cycles.length > 0 ? recalculate(workbook, dependencies.order) : undefined;
+  const results = deep ? calculated?.results : undefined;
+  const cycles = dependencies.cycles.map((members) => {
+    const mayTurn = ({ cell }: Formula): boolean =>
+      calculated!.circular.has(cell) || calculated!.results.get(cell) instanceof Unknown;
+    const turning = members.filter(mayTurn);
+    return turning.length > 0 ? { members: turning, isDormant: false } : { members, isDormant: true };
+  });
   for (const [cell, result] of results ?? []) {
     if (cell.type !== "not_calculated" || result instanceof Unknown) continue;
     Object.assign(cell, contentOf(result), { recalculated: true });
   }
   const layouts = new Map(workbook.sheets.map((sheet) => [sheet, new Layout(sheet)]));
-  return { workbook, formulas, dependencies, layouts, evaluator: new Evaluator(workbook), results };
+  return { workbook, formulas, dependencies, cycles, layouts, evaluator: new Evaluator(workbook), results };
 }
 
 function contentOf(result: number | string | boolean | ErrorValue): Pick<Cell, "type" | "value" | "text"> {

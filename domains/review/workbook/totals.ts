@@ -3,7 +3,7 @@ import { compact } from "../../quantities/characters.ts";
 import { decimalsOf } from "../../quantities/decimal.ts";
 import { type Cell, cellAt } from "../../readers/workbook/model.ts";
 import { covers, type Formula, type Place, reads, regionsRead, SLOT } from "./formulas.ts";
-import { isFigure, isWords, type Layout } from "./layout.ts";
+import { isAdditive, isFigure, isWords, type Layout } from "./layout.ts";
 import type { WorkbookSubject } from "./subject.ts";
 import { decimalsShown, isPercentage } from "./tolerance.ts";
 
@@ -22,9 +22,6 @@ export interface WrongTotal extends Place, Sum {
 
 const TOTAL = /合计|总计|小计|^total$|^subtotal$/i;
 const TOTAL_HEADING = /^(合计|总计|小计|total)(\(.*\))?$/i;
-/** Balances, prices and ratios, for which a total column holds something other than a sum. */
-const NOT_ADDED =
-  /率|比|价(?!款|预备)|均|系数|指数|余额|净值|原值|累计|期初|期末|年初|年末|年限|天数|次数|人数|定员|负荷|标准|%|\/|序号|编号/;
 const DETAIL = /^\(?(其中|减|注)/;
 const MOST_ITEMS = 400;
 
@@ -106,7 +103,7 @@ function acrossRows(layout: Layout, formulas: ReadonlyMap<Cell, Formula>): Sum[]
         totals.flatMap((total) =>
           sumOf(total, columns.map((column) => cellAt(sheet, { row: total.row, column }))) ?? []
         );
-      const isAdded = ({ total }: Sum): boolean => !isPercentage(total) && !NOT_ADDED.test(layout.labelText(total));
+      const isAdded = ({ total }: Sum): boolean => !isPercentage(total) && isAdditive(layout.labelText(total));
 
       const periods = [1, -1].map((step) =>
         columnsBeside(step, (other) => layout.isPeriod(other)).sort((a, b) => a - b)
@@ -115,8 +112,7 @@ function acrossRows(layout: Layout, formulas: ReadonlyMap<Cell, Formula>): Sum[]
         const sums = sumsOver(
           columnsBeside(
             -1,
-            ({ text, column }) =>
-              column > layout.label(totals[0])!.column && !NOT_ADDED.test(text) && !TOTAL.test(text),
+            ({ text, column }) => column > layout.label(totals[0])!.column && isAdditive(text) && !TOTAL.test(text),
           ).reverse(),
         );
         return isTheRule(sums) ? sums.filter(isAdded) : [];
@@ -127,6 +123,14 @@ function acrossRows(layout: Layout, formulas: ReadonlyMap<Cell, Formula>): Sum[]
           regionsRead(formula).some(({ sheet: from, area }) =>
             from === sheet && area.top === sum.total.row && area.bottom === area.top
           );
+        // It adds more than the columns that we took for periods.
+        if (
+          addsItsRow &&
+          layout.rows.get(sum.total.row)!.some((cell) =>
+            isFigure(cell) && cell.value !== 0 && cell !== sum.total && !periods.includes(cell.column) &&
+            reads(formula!, { sheet, cell })
+          )
+        ) return false;
         if (formula) return addsItsRow ? !/[*/]/.test(formula.shape) : isPlainSum(formula) && isAdded(sum);
         // A stock, such as working capital, is given by its last or highest value.
         const isOneOfThem = sum.items.some(({ value }) =>
@@ -154,7 +158,7 @@ function downColumns(layout: Layout, formulas: ReadonlyMap<Cell, Formula>): Sum[
     (label) => {
       const totals = layout.rows.get(label.row)?.filter((cell) =>
         isFigure(cell) && layout.label(cell) === label &&
-        !NOT_ADDED.test(layout.isUnderPeriod(cell) ? "" : layout.heading(cell)?.text ?? "")
+        isAdditive(layout.isUnderPeriod(cell) ? "" : layout.heading(cell)?.text ?? "")
       ) ?? [];
       if (totals.length === 0) {
         return [];
@@ -212,14 +216,16 @@ function itemLines(layout: Layout, label: Cell, figure: Cell): Line[][] {
   const below = own
     ? until(linesFrom(1), ({ number }) => !!number && depthOf(number) <= depthOf(own)).filter(({ number }) => number)
     : [];
-  const block = until(above, (line) => TOTAL.test(line.label)).reverse();
+  const block = until(above, (line) => TOTAL.test(line.label)).toReversed();
   const readings = [
     stated?.every((line) => line !== undefined) ? stated : [],
     topmost(below),
     topmost(block),
     block.filter(({ label }) => !DETAIL.test(label)),
-    above.filter((line) => TOTAL.test(line.label)).reverse(),
-    topmost(above.filter((line) => !TOTAL.test(line.label))).reverse(),
+    ...label.text.includes("小计") ? [] : [
+      above.filter((line) => TOTAL.test(line.label)).reverse(),
+      topmost(above.filter((line) => !TOTAL.test(line.label))).reverse(),
+    ],
   ];
   return [
     ...new Map(readings.filter(({ length }) => length > 1).map((lines) => [lines.map(({ row }) => row).join(), lines]))

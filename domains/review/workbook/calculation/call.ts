@@ -44,7 +44,7 @@ export function sizeOf(value: Value): Size {
   if (!isRegion(value)) return [rows, columns];
   const { area, sheet: { used = { ...WHOLE_SHEET, bottom: 1, right: 1 } } } = value;
   const cut = (length: number, toEnd: number): number =>
-    length > ENDLESS ? Math.max(1, Math.min(length, toEnd)) : length;
+    length > ENDLESS ? Math.max(2, Math.min(length, toEnd)) : length;
   return [cut(rows, used.bottom - area.top + 1), cut(columns, used.right - area.left + 1)];
 }
 

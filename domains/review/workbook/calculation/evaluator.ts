@@ -3,7 +3,7 @@ import { isOneCell, type Position } from "../../../readers/workbook/address.ts";
 import { type Cell, cellAt, cellsIn, findSheet, type Workbook } from "../../../readers/workbook/model.ts";
 import { References } from "../../../readers/workbook/references.ts";
 import { type Expression, expressionOf, type Formula, type Operand, type Place } from "../formulas.ts";
-import { type Call, sizeOf } from "./call.ts";
+import { type Call, commonSize, sizeOf } from "./call.ts";
 import { FUNCTIONS } from "./functions.ts";
 import { parse, type Tree } from "./syntax.ts";
 import {
@@ -146,9 +146,15 @@ export class Evaluator {
       Array.isArray(value) || asArray && isRegion(value) && !isOneCell(value.area);
     if (!values.some(isMany)) return caught(() => compute(...values.map((value) => this.#scalar(value, cell))));
     const matrices = values.map((value) => isMany(value) ? this.#matrix(value) : [[this.#scalar(value, cell)]]);
+    const [rows, columns] = commonSize(matrices);
+    if (
+      matrices.some(({ length, 0: line }) => length > 1 && length < rows || line.length > 1 && line.length < columns)
+    ) {
+      throw new Unknown("大小不同的数组");
+    }
     return this.#grid(
-      Math.max(...matrices.map((matrix) => matrix.length)),
-      Math.max(...matrices.map((matrix) => matrix[0].length)),
+      rows,
+      columns,
       (row, column) => caught(() => compute(...matrices.map((matrix) => element(matrix, row, column)))),
     );
   }

@@ -1,0 +1,47 @@
+// One of our workbooks with one cell changed, as a spreadsheet would save it: with every result calculated again.
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { addressOf } from "../../domains/readers/workbook/address.ts";
+import type { Cell, Workbook } from "../../domains/readers/workbook/model.ts";
+import { recalculate } from "../../domains/review/workbook/calculation/recalculate.ts";
+import { ErrorValue, type Scalar, Unknown } from "../../domains/review/workbook/calculation/values.ts";
+import { Dependencies } from "../../domains/review/workbook/dependencies.ts";
+import { formulasOf } from "../../domains/review/workbook/formulas.ts";
+
+const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+
+function contentXml(formula: string | undefined, value: Scalar): string {
+  const type = value instanceof ErrorValue ? "e" : typeof value === "string" ? "str" : "n";
+  const text = value instanceof ErrorValue ? value.name : String(value);
+  return ` t="${type}">${formula ? `<f>${escaped(formula)}</f>` : ""}<v>${escaped(text)}</v>`;
+}
+
+/** `book` was read from `bytes`. `content` is a number to type, or a formula. */
+export function edited(bytes: Uint8Array, book: Workbook, cell: Cell, content: number | string): Uint8Array {
+  const changed: Cell = typeof content === "number"
+    ? { ...cell, formula: undefined, type: "number", value: content }
+    : { ...cell, formula: content };
+  const sheets = book.sheets.map((sheet) => ({
+    ...sheet,
+    cells: sheet.cells.map((each) => each === cell ? changed : each),
+  }));
+  const copy = { ...book, sheets };
+  const { results } = recalculate(copy, new Dependencies(formulasOf(copy)).order);
+
+  const parts = unzipSync(bytes);
+  sheets.forEach(({ cells }, index) => {
+    const contents = new Map(cells.flatMap((each) => {
+      const result = results.get(each);
+      // A spreadsheet leaves the cells of a cycle as they were.
+      const value = result === undefined || result instanceof Unknown ? each.value : result;
+      return each === changed || value !== each.value ? [[addressOf(each), contentXml(each.formula, value)]] : [];
+    }));
+    const path = `xl/worksheets/sheet${index + 1}.xml`;
+    parts[path] = strToU8(
+      strFromU8(parts[path]).replace(
+        /(<c r="(\w+)" s="\d+")(?: t="\w+")?><f>.*?<\/c>/g,
+        (whole, start, address) => contents.has(address) ? `${start}${contents.get(address)}</c>` : whole,
+      ),
+    );
+  });
+  return zipSync(parts, { level: 0 });
+}
