@@ -1,0 +1,58 @@
+// A file's sheets as rows of cells.
+import { Refusal } from "../../runtime/outcome.ts";
+import { compact } from "../quantities/characters.ts";
+import type { Block, Reading } from "../readers/reading.ts";
+
+export interface GridRow {
+  /** As a spreadsheet numbers it. */
+  number: number;
+  /** From column A, with holes. A cell merged downward stands in each of its rows; one merged across, at its left. */
+  cells: (Block | undefined)[];
+  /** A CSV row with too many or too few fields, whose values may have slipped into other columns. */
+  ragged: boolean;
+}
+
+export interface Grid {
+  /** "" for a CSV. */
+  name: string;
+  /** Empty rows are left out. */
+  rows: GridRow[];
+}
+
+export function filled({ cells }: GridRow): Block[] {
+  return cells.filter((cell) => cell !== undefined);
+}
+
+/** The sheet asked for, or else all that are visible. Refuses a file that was not read whole. */
+export function gridsOf({ blocks, shortcomings, sheets = [] }: Reading, sheet: string | undefined): Grid[] {
+  const isRagged = ({ reason, message }: Reading["shortcomings"][number]): boolean =>
+    reason === "csv_ragged_rows" && !message.includes("引号不成对");
+  const fatal = shortcomings.find((each) => !isRagged(each));
+  if (fatal) throw new Refusal(fatal.reason, `${fatal.message}未导入任何内容。`);
+
+  const tables = Map.groupBy(blocks.filter(({ cell }) => cell), ({ cell }) => cell!.table);
+  const names = [...tables.keys()];
+  if (names.length === 0) throw new Refusal("table_not_found", "文件中没有表格，请提供 XLSX、XLS 或 CSV。");
+  const hidden = new Set(sheets.filter(({ hidden }) => hidden).map(({ name }) => name));
+  const chosen = sheet === undefined || names[0] === ""
+    ? names.filter((name) => !hidden.has(name))
+    : names.includes(sheet)
+    ? [sheet]
+    : names.filter((name) => compact(name) === compact(sheet));
+  if (chosen.length === 0) {
+    throw new Refusal("sheet_not_found", `请用 sheet 指定有内容的工作表：${names.slice(0, 50).join("、")}。`);
+  }
+  return chosen.map((name) => ({ name, rows: rowsOf(tables.get(name)!, shortcomings.length > 0) }));
+}
+
+function rowsOf(blocks: readonly Block[], someRagged: boolean): GridRow[] {
+  // The CSV reader names the column of every cell under its header, except in a ragged row.
+  const canTell = someRagged && blocks.some(({ header }) => header !== undefined);
+  let above: Block[] = [];
+  return [...Map.groupBy(blocks, ({ cell }) => cell!.row)].sort(([a], [b]) => a - b).map(([number, own]) => {
+    above = [...above, ...own].filter(({ cell }) => cell!.row + (cell!.rowSpan ?? 1) > number);
+    const cells: GridRow["cells"] = [];
+    for (const block of above) cells[block.cell!.column - 1] = block;
+    return { number, cells, ragged: canTell && own.every(({ header }) => header === undefined) };
+  });
+}
