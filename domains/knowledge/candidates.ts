@@ -1,12 +1,12 @@
 // Submitting a candidate.
-import { type EvidencePolicy, type FieldError, invalidArgument, Refusal } from "../../runtime/outcome.ts";
+import { type FieldError, invalidArgument, Refusal } from "../../runtime/outcome.ts";
 import { parseUri } from "../../runtime/uris.ts";
-import type { Stored, Workspace, WorkspaceReader } from "../../runtime/workspace.ts";
-import { alwaysCarries, weakestPolicy } from "../evidence/policy.ts";
-import { PREPARATIONS, REVISIONS } from "../reports/records.ts";
+import type { Stored, Workspace } from "../../runtime/workspace.ts";
+import { weakestPolicy } from "../evidence/policy.ts";
 import { openEvidence, UNSHAREABLE } from "./evidence.ts";
 import { sameScope, type Statement, type Submission } from "./fields.ts";
 import { type Ledger, ledgerOf, shelfFor, type Shelves } from "./ledger.ts";
+import { carriedBy } from "./provenance.ts";
 import { type Candidate, CANDIDATES, type Release, RELEASES } from "./records.ts";
 import { checkScoring } from "./scoring.ts";
 
@@ -51,13 +51,6 @@ export function toSupersede(
   );
 }
 
-/** Text from a report on test data stays marked, whatever else it is bound to. */
-async function carriedFrom(workspace: WorkspaceReader, revisionId: string | undefined): Promise<EvidencePolicy[]> {
-  if (revisionId === undefined) return [];
-  const { parents } = await workspace.get(REVISIONS, revisionId);
-  return [(await workspace.get(PREPARATIONS, parents[0])).content.evidence_policy].filter(alwaysCarries);
-}
-
 export async function submit(shelves: Shelves<Workspace>, submission: Submission): Promise<Stored<Candidate>> {
   checkComplete(submission);
   const { workspace } = shelves;
@@ -76,12 +69,14 @@ export async function submit(shelves: Shelves<Workspace>, submission: Submission
     { source_revision_id, rubric_assessment_id, previous_rubric_assessment_id },
     evidence_bindings,
   );
-  const carried = await carriedFrom(workspace, scoring.source_revision_id);
-  if (carried.length > 0 && statement.scope !== "workspace") {
+  // Text from a report on test data stays marked, whatever else it is bound to.
+  const carried = scoring.source_revision_id === undefined
+    ? undefined
+    : await carriedBy(workspace, scoring.source_revision_id);
+  if (carried && statement.scope !== "workspace") {
     throw new Refusal("evidence_ineligible", `${scoring.source_revision_id} ${UNSHAREABLE}`);
   }
   const ledger = await ledgerOf(shelfFor(shelves, statement));
-  const [first, ...others] = evidence_bindings.map(({ evidence_policy }) => evidence_policy);
   // Published knowledge may be the firm's, and a parent is always of the same workspace.
   const evidence = evidence_bindings.map(({ resource_uri }) => parseUri(resource_uri))
     .filter(({ kind }) => kind !== RELEASES.name).map(({ id }) => id);
@@ -90,7 +85,10 @@ export async function submit(shelves: Shelves<Workspace>, submission: Submission
     statement: { ...statement, section_id },
     ...scoring,
     evidence_bindings,
-    evidence_policy: weakestPolicy(first, ...others, ...carried),
+    evidence_policy: weakestPolicy(
+      carried ?? "formal_evidence",
+      ...evidence_bindings.map((each) => each.evidence_policy),
+    ),
     supersedes: memory_id === undefined
       ? undefined
       : { memory_id, version: toSupersede(ledger, statement, memory_id).content.version },

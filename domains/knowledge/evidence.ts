@@ -8,10 +8,15 @@ import { resolveReference } from "../sources/locators.ts";
 import { openEntry } from "./entries.ts";
 import { type GivenBinding, type Statement } from "./fields.ts";
 import type { Shelves } from "./ledger.ts";
+import { carriedBy } from "./provenance.ts";
 import { type Binding, RELEASES } from "./records.ts";
 
 /** So that the causes of twenty bad bindings fit one reply. */
 const CAUSE_LENGTH = 150;
+
+const MATERIAL = ["source_file", "source_snapshot", "evidence_pack"];
+/** A section was written and a fault was found, even if the project's figures were only estimates. */
+const OWN_WORK = ["report_revision", "review_finding"];
 
 type Opened = { binding: Binding; closesFinding?: boolean };
 type Fault = { code: "evidence_invalid" | "evidence_ineligible"; message: string };
@@ -44,7 +49,12 @@ async function inKnowledge(shelves: Shelves, given: GivenBinding): Promise<Opene
 async function inWorkspace({ workspace, now }: Shelves, given: GivenBinding): Promise<Opened | Fault> {
   const found = await resolveResource(workspace, given, now());
   if (!found.ok) return (found.reason === "search_result" ? ineligible : invalid)(found.message);
-  const { kind: source_type, title, content_hash, resource_uri, locator, evidence_policy, finding_status } = found;
+  const { kind: source_type, id, title, content_hash, resource_uri, locator, finding_status } = found;
+  const isWork = OWN_WORK.includes(source_type);
+  if (!isWork && !MATERIAL.includes(source_type)) {
+    return ineligible(`${id} 不能作为知识的证据；请绑定文件、网页快照、证据包、报告版本、审查问题或已发布的知识。`);
+  }
+  const evidence_policy = isWork && await carriedBy(workspace, id) || found.evidence_policy;
   return {
     binding: { source_type, title, content_hash, resource_uri, locator, evidence_policy },
     closesFinding: finding_status === "resolved" || finding_status === "rejected",
@@ -65,8 +75,8 @@ async function open(shelves: Shelves, given: GivenBinding): Promise<Opened | Fau
 
 function judged(opened: Opened | Fault, { scope }: Statement): Opened | Fault {
   if ("code" in opened) return opened;
-  const { evidence_policy } = opened.binding;
-  if (evidence_policy === "controlled_assumption") {
+  const { evidence_policy, source_type } = opened.binding;
+  if (evidence_policy === "controlled_assumption" && !OWN_WORK.includes(source_type)) {
     return ineligible("所依据的是假设（controlled_assumption），不是证据。");
   }
   return alwaysCarries(evidence_policy) && scope !== "workspace" ? ineligible(UNSHAREABLE) : opened;

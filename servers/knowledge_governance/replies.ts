@@ -1,4 +1,5 @@
 // What the tools have in common: how they report a candidate and an entry.
+import { weakestPolicy } from "../../domains/evidence/policy.ts";
 import { releaseUri } from "../../domains/knowledge/entries.ts";
 import { hasLapsed, type History, ledgerOf, shelfFor, type Shelves } from "../../domains/knowledge/ledger.ts";
 import { type Candidate, CANDIDATES, type Release, type Status } from "../../domains/knowledge/records.ts";
@@ -14,6 +15,7 @@ const NAMES_SHOWN = 2;
 const CAVEATS: Partial<Record<EvidencePolicy, string>> = {
   technical_fixture: "依据的是测试数据，不能用于正式成果。",
   source_reconstructed: "依据的是反推的数据，不能用于正式成果。",
+  controlled_assumption: "出自估算阶段的成果，其中的数字未经证据核实。",
 };
 
 export function caveatOf({ evidence_policy }: Candidate | Release): string | undefined {
@@ -77,7 +79,8 @@ export async function standingOf(shelves: Shelves, candidate: Stored<Candidate>)
   return {
     history: ledger.historyOf(id),
     data: { candidate_id: id, candidate_status, submitter: submitters[0] ?? "unknown", evidence_policy },
-    evidence: evidence_policy,
+    // However good its own evidence, knowledge certifies nothing.
+    evidence: weakestPolicy("candidate", evidence_policy),
     warnings: [
       caveatOf(content),
       hasLapsed(statement, shelves.now()) && `有效期已于 ${statement.valid_until} 届满，不会被检索到。`,
