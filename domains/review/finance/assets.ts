@@ -118,32 +118,35 @@ function checkCharge(audit: Audit, asset: AssetClass): void {
   const [charged] = activePeriods(charge);
   const first = isDeclared || charged === undefined ? (constructionPeriods(subject) ?? 0) + 1 : charged;
   // Others seldom state a part first year: its share shows in the first two charges.
-  const shown = at(charge, first) / at(charge, first + 1);
-  const shares = months
-    ? [stated(months) / 12]
-    : !isDeclared && shown < 1 && Math.abs(shown * 12 - Math.round(shown * 12)) < 0.01
-    ? [1, shown]
-    : [1];
+  const shown = Math.round(12 * at(charge, first) / at(charge, first + 1)) / 12;
+  const given = months ? stated(months) / 12 : 1;
+  const shares = isDeclared ? [given] : [...new Set([given, 1, shown > 0 && shown < 1 ? shown : 1])];
 
-  const readings = salvages.flatMap((salvage) =>
-    shares.flatMap((share) => {
-      const terms = { cost, salvage, first, share };
-      if (work && lifetime) {
-        const used = (age: number): number =>
-          stated(work, first + age - 1) * (age === 1 ? share : 1) / stated(lifetime);
-        return scheduleOf({ ...terms, share: 1 }, "工作量法", (age) => (cost.value - salvage) * used(age));
-      }
-      return Object.entries(METHODS).slice(0, isFixed ? undefined : 1).map(([name, method]) =>
-        scheduleOf(terms, `${name} ${life} 年`, (age, left) =>
-          age > Math.ceil(life!) ? 0 : method(cost.value, salvage, life!, age, left))
-      );
-    })
+  const terms = salvages.flatMap((salvage) => shares.map((share): Terms => ({ cost, salvage, first, share })));
+  if (work && lifetime) {
+    const used = (age: number): number => stated(work, first + age - 1) * (age === 1 ? given : 1) / stated(lifetime);
+    const byWork = (each: Terms): Reading =>
+      scheduleOf({ ...each, share: 1 }, "工作量法", (age) => (cost.value - each.salvage) * used(age));
+    return void audit.expect(charge, terms.map(byWork), expectation);
+  }
+  const [straight, ...faster] = Object.entries(METHODS).map(([name, method]) =>
+    terms.map((each) =>
+      scheduleOf(
+        each,
+        `${name} ${life} 年`,
+        (age, left) => age > Math.ceil(life!) ? 0 : method(cost.value, each.salvage, life!, age, left),
+      )
+    )
   );
-  const hasAdditions = new Set(activePeriods(original).map((period) => at(original, period))).size > 1;
-  audit.expect(charge, readings, {
-    ...expectation,
-    certainty: hasAdditions ? "guess" : rate || !isFixed ? "certain" : "likely",
-  });
+  const all = isFixed ? [...straight, ...faster.flat()] : straight;
+  if (!hasAdditions(asset) && (rate || amount || !isFixed)) return void audit.expect(charge, all, expectation);
+  // With the residual guessed, only a level charge shows its own intent.
+  if (audit.agrees(charge, all)) return;
+  audit.expect(charge, straight, { ...expectation, certainty: hasAdditions(asset) ? "guess" : "likely" });
+}
+
+function hasAdditions({ original }: AssetClass): boolean {
+  return new Set(activePeriods(original).map((period) => at(original, period))).size > 1;
 }
 
 /** Capitalised 维持运营投资. */
@@ -165,7 +168,7 @@ function checkBookValue(audit: Audit, asset: AssetClass): void {
   const { original, charge, book_value: net } = asset;
   const cost = costOf(asset);
   if (!net || !cost || !hasPeriods(net)) return;
-  const grows = isRenewal(audit.subject, asset);
+  const grows = isRenewal(audit.subject, asset) || hasAdditions(asset);
   const first = net.table.periods.find((period) => at(net, period) !== 0 || at(charge, period) !== 0) ?? Infinity;
   const left: Reading = (period) => {
     const start = grows
@@ -173,7 +176,11 @@ function checkBookValue(audit: Audit, asset: AssetClass): void {
       : [period === first ? cost : before(net, period)];
     return period < first ? undefined : added(start, [figureOf(charge, period)]);
   };
-  audit.expect(net, [left], { fault: "不等于上年净值减本年计提额", certainty: "likely", optional: true });
+  audit.expect(net, [left], {
+    fault: "不等于上年净值减本年计提额",
+    certainty: grows ? "guess" : "likely",
+    optional: true,
+  });
 }
 
 export function checkWriteOffs(audit: Audit): void {

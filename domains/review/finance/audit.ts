@@ -94,7 +94,7 @@ export class Audit {
     if (best.misses.length === 0) return best.unreadable === 0;
 
     const missed = best.misses.map(({ period }) => period);
-    const showsIntent = best.held >= 2 && best.held > missed.filter((period) => period !== TOTAL).length;
+    const showsIntent = best.held >= 3 && best.held >= 2 * missed.filter((period) => period !== TOTAL).length;
     if (!this.isDeclared && certainty !== "certain" && !(certainty === "likely" && showsIntent)) {
       return unchecked(`按通行口径${fault}，但无法确定其口径`);
     }
@@ -112,6 +112,12 @@ export class Audit {
       fix: expectation.fix ?? "核对该行及其各项的公式或数值，改正后重算后续各表。",
     });
     return false;
+  }
+
+  /** The same question, with nothing noted either way. */
+  agrees(line: Line, readings: readonly Reading[]): boolean {
+    return readings.map((reading) => trial(line, reading, this.periodsOf(line.table), MONEY))
+      .some(({ misses, unreadable }) => misses.length + unreadable === 0);
   }
 
   /** One finding for all the periods. */
@@ -212,10 +218,10 @@ function tableName({ kind, title }: Statement): string {
   return kind ? KINDS[kind].name : title;
 }
 
-/** A label that the table has more than once is told apart by the lines above it. */
+/** A label that the table has more than once is told apart by the lines above it. A `name` holds no figure. */
 function rowName(line: Line, form: "label" | "name"): string {
-  const isShared = line.table.lines.filter(({ name }) => name === line.name).length > 1;
-  const own = form === "name" && line.item ? line.name : form === "name" ? line.text : line.label;
+  const isShared = line.table.lines.filter(({ text }) => text === line.text).length > 1;
+  const own = form === "label" ? line.label : line.item ? line.name : line.text.replace(/\([^()]*\d[^()]*\)/g, "");
   return isShared && line.parent ? `${rowName(line.parent, form)}：${own}` : own;
 }
 

@@ -63,7 +63,9 @@ export function claimsIn(statements: Statements): Claim[] {
       const figure = printed.find(({ cell, value }) => cell?.type !== "text" || !Number.isNaN(value));
       // A row of yearly figures is the working of an indicator.
       if (!of || !figure || (!line.figures.has(TOTAL) && line.figures.size > 3)) return [];
-      const sides = sidesOf(line);
+      const possible = sidesOf(line);
+      const shown = possible.filter((side) => netFlow(statements, table, side));
+      const sides = shown.length > 0 ? shown : possible;
       const flows = sides.flatMap((side) => netFlow(statements, table, side) ?? []);
       return [{ line: withFigure(line, figure), figure, of, sides, flows }];
     })

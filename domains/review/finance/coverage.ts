@@ -2,7 +2,7 @@
 import { type Audit, money, MULTIPLE, type Reading, type Worked } from "./audit.ts";
 import { accountsOf, across, debtIn, interestOf, isDebtFree, type Loan, NO_DEBT, shareInUse } from "./loans.ts";
 import { parametersOf } from "./parameters.ts";
-import { added, bracketed, figureOf, nearest } from "./readings.ts";
+import { added, bracketed, figureOf, within } from "./readings.ts";
 import {
   activePeriods,
   at,
@@ -29,7 +29,7 @@ interface Cover {
 
 function quotient(funds: Worked, due: Worked): Worked {
   const value = funds.value / due.value;
-  const slack = (funds.slack + Math.abs(value) * due.slack) / Math.abs(due.value);
+  const slack = (funds.slack + Math.abs(value) * due.slack) / Math.max(NIL, Math.abs(due.value) - due.slack);
   return { value, slack, working: () => `${bracketed(funds)} ÷ ${bracketed(due)}` };
 }
 
@@ -56,16 +56,19 @@ function coversOf(audit: Audit): Cover[] {
   const [firstTrading = (constructionPeriods(subject) ?? 0) + 1] = isDeclared
     ? []
     : activePeriods(lineOf(subject, "revenue", "profit"));
+  const isShown = (period: number): boolean => profit?.table.periods.includes(period) ?? true;
+  if (!audit.periodsOf(table).every((period) => period < firstTrading || isShown(period))) {
+    audit.lack("profit", "还本付息计划的部分年份");
+  }
   const covered = (line: Line | undefined, owed: (scope: Loan[], period: number) => number): number[] =>
     audit.periodsOf(table).filter((period) =>
-      period >= firstTrading && owed(loans, period) > NIL &&
+      period >= firstTrading && isShown(period) && !(owed(loans, period) <= NIL) &&
       // Many tables stop with the construction loan.
       (isDeclared || owed(term, period) > NIL || at(line, period) !== 0)
     );
   const [icr, dscr] = [lineIn(table, "icr"), lineIn(table, "dscr")];
-  const inProfit = (reading: Reading): Reading => (period) =>
-    profit?.table.periods.includes(period) ? reading(period) : undefined;
-  const beside = loans[0].principal ?? loans[0].head ?? table.lines[0];
+
+  const beside = loans[0].head ?? loans[0].principal ?? table.lines[0];
 
   const due = (scope: Loan[], period: number): Worked[] =>
     principalDue(audit, scope, period, table).map((principal) => added([principal, across(scope, paid, period)]));
@@ -76,24 +79,19 @@ function coversOf(audit: Audit): Cover[] {
     periods: covered(icr, (scope, period) => across(scope, paid, period).value),
     readings: !beforeInterest
       ? []
-      : scopes.map((scope) =>
-        inProfit((period) => quotient(terms(beforeInterest, period), across(scope, paid, period)))
-      ),
+      : scopes.map((scope) => (period) => quotient(terms(beforeInterest, period), across(scope, paid, period))),
   }, {
     name: "偿债备付率",
     line: dscr,
     beside,
     periods: covered(dscr, (scope, period) => due(scope, period)[0].value),
-    readings: !beforeWriteOffs || !tax
-      ? []
-      : scopes.flatMap((scope) =>
-        adjustments(audit).map((adjust) =>
-          inProfit((period) => {
-            const funds = adjust(added([terms(beforeWriteOffs, period)], [figureOf(tax, period)]), period);
-            return nearest(at(dscr, period), due(scope, period).map((owed) => quotient(funds, owed)));
-          })
-        )
-      ),
+    readings: !beforeWriteOffs || !tax ? [] : scopes.flatMap((scope) =>
+      adjustments(audit).map((adjust) => (period) => {
+        const funds = adjust(added([terms(beforeWriteOffs, period)], [figureOf(tax, period)]), period);
+        const ratios = due(scope, period).map((owed) => quotient(funds, owed)).sort((a, b) => a.value - b.value);
+        return within(at(dscr, period), ratios[0], ratios.at(-1)!);
+      })
+    ),
   }];
 }
 
@@ -181,7 +179,7 @@ export function checkCoverFloor(audit: Audit): string | void {
     if (low.length === 0) continue;
     const least = low.reduce((a, b) => b.value < a.value ? b : a);
     audit.report(line ?? beside, low.map(({ period }) => period), {
-      fault: line ? "低于 1" : `的${name}低于 1`,
+      fault: line ? "低于 1" : `的偿付能力不足，${name}低于 1`,
       detail: `复算最低为${audit.when([least.period], beside.table)}的 ${money(least.value)}`,
       expected: "不低于 1.00",
       actual: money(least.value),

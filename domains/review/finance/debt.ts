@@ -101,34 +101,40 @@ function checkInterest(audit: Audit, loan: Loan, loans: Loan[], table: Statement
       return times(share ?? added([start, drawn]), rate);
     }
     // Months decide the interest of a year in which the loan is drawn or cleared.
-    const highest = Math.max(start.value + drawn.value, at(closing, period) + at(principal, period));
-    if (!whole.includes(period) || highest > start.value + NIL) {
+    const highest = Math.max(start.value + drawn.value, at(closing, period) + Math.max(0, at(principal, period)));
+    if (!whole.includes(period) || purpose !== "term" || highest > start.value + NIL) {
       return within(actual, times(start, 0), times({ ...added([start, drawn]), value: highest }, rate));
     }
     return within(actual, times(added([start], [halfOf(principal, period)]), rate), times(start, rate));
   };
   const rates = ratesOf(audit, loan, loans);
   const fix = "按期初余额和约定利率重算利息；利率有调整的，分年列明。";
-  if (rates.length > 0) audit.expect(interest, rates.map(bearing), { fault: "与借款余额和所列利率不符", periods, fix });
-  else {
-    audit.skip(loan.head ?? interest, "的利率未找到");
-    const implied = whole.map((period) => at(interest, period) / at(opening, period)).sort((a, b) => a - b);
-    // A rate that steps is a term of the loan; one year that stands alone between two alike is a slip.
-    const rateIn = (period: number): number => at(interest, period) / at(opening, period);
-    const inner = whole.filter((period) => Math.abs(rateIn(period - 1) - rateIn(period + 1)) < 1e-6);
-    if (implied.length < 4) return;
-    audit.expect(interest, [(period) => times(figureOf(opening, period), rateIn(period - 1))], {
-      fault: "与前后各年的利率不符",
-      periods: inner.filter((period) => Math.abs(rateIn(period - 1) - implied[implied.length >> 1]) < 1e-6),
-      fix,
-    });
+  if (rates.length > 0) {
+    return void audit.expect(interest, rates.map(bearing), { fault: "与借款余额和所列利率不符", periods, fix });
   }
+  audit.skip(loan.head ?? interest, "的利率未找到");
+  // A rate that steps is a term of the loan; a year that stands out between two alike is a slip.
+  const rateIn = (period: number): number => at(interest, period) / at(opening, period);
+  const asBefore: Reading = (period) => {
+    const worked = times(figureOf(opening, period), rateIn(period - 1));
+    return { ...worked, slack: worked.slack + 2 * figureOf(interest, period - 1).slack };
+  };
+  const isBetweenAlike = (period: number): boolean =>
+    whole.includes(period - 1) && whole.includes(period + 1) &&
+    Math.abs(rateIn(period - 1) - rateIn(period + 1)) < 1e-6;
+  audit.expect(interest, [asBefore], {
+    fault: "与前后各年的利率不符",
+    periods: whole.filter(isBetweenAlike),
+    certainty: "likely",
+    optional: true,
+    fix,
+  });
 }
 
 function checkEnd(audit: Audit, loan: Loan, loans: Loan[], { periods }: Statement): void {
   const { subject } = audit;
   const { head, principal, closing, purpose } = loan;
-  const phases = parametersOf(subject, head, /^第\d+阶段/);
+  const phases = audit.isDeclared ? parametersOf(subject, head, /^第\d+阶段/) : [];
   const last = periods.at(-1)!;
   const owed = at(closing, last);
   if (closing && Math.abs(owed) > MONEY.tolerance(owed) + closing.figures.get(last)?.slack!) {

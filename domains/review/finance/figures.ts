@@ -140,8 +140,8 @@ export function figuresIn(subject: FinanceSubject): Figures {
     ]);
   }
 
-  const claims = claimsIn(subject).filter(({ sides, flows, line }) =>
-    (sides.length === 1 || flows.length === 1) && soleTable(subject, line.table.kind!)
+  const claims = claimsIn(subject).filter(({ sides, line }) =>
+    sides.length === 1 && soleTable(subject, line.table.kind!)
   );
   for (const { of, sides: [side], figure } of claims) {
     const named = RETURNS[`${of} ${side}`];

@@ -10,8 +10,7 @@ import type { Kind } from "./vocabulary.ts";
 interface Found {
   sheet: Sheet;
   header: Header;
-  /** The rows of text just above the header. */
-  above: Cell[][];
+
   body: Cell[][];
   titles: string[];
   scale?: number;
@@ -74,7 +73,6 @@ function tablesOn(sheet: Sheet, rows: Cell[][]): Found[] {
     return {
       sheet,
       header,
-      above,
       body: rows.slice(header.last + 1, end),
       titles: [...written, ...index === 0 ? [...top.map(({ text }) => text.trim()), sheet.name.trim()] : []]
         .filter((title) => title !== "" && title.length <= 80),

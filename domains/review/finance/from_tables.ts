@@ -6,7 +6,7 @@ import { declaredIn } from "./parameters.ts";
 import { type Statement, type Statements, TOTAL } from "./statements.ts";
 
 export function statementsOfTables(rendered: readonly Table[], startYear: number): Statements {
-  const tables = rendered.map((table) => statementOfTable(table, 1)).filter(({ kind }) => kind);
+  const tables = rendered.map((table) => statementOfTable(table)).filter(({ kind }) => kind);
   const wording = rendered.flatMap(({ title, unit, notes, rows }) => [
     title,
     unit ?? "",
@@ -18,7 +18,7 @@ export function statementsOfTables(rendered: readonly Table[], startYear: number
   return { tables, parameters: [], ...declaredIn(tables), wording, startYear };
 }
 
-function statementOfTable(table: Table, periodsPerYear: number): Statement {
+function statementOfTable(table: Table): Statement {
   const { columns } = table;
   const rows = table.rows.map(({ no, label, cells }): PrintedRow => {
     const row = { no, label, figures: new Map(), columns: new Map(), words: new Map() };
@@ -34,5 +34,5 @@ function statementOfTable(table: Table, periodsPerYear: number): Statement {
     return row;
   });
   const periods = columns.flatMap(({ period }) => period ?? []);
-  return statementFrom({ titles: [fullTitle(table)], periods, periodsPerYear, columnOf: new Map(), rows });
+  return statementFrom({ titles: [fullTitle(table)], periods, periodsPerYear: 1, columnOf: new Map(), rows });
 }

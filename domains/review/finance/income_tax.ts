@@ -19,6 +19,8 @@ import {
 } from "./statements.ts";
 
 const STATUTORY = RATES.incomeTax.value;
+/** 三免三减半 names its own ground. */
+const HOLIDAY_YEARS = 3;
 const RELIEF = /高新技术|西部|小型微利|小微|免.{0,3}减半|税收优惠(?!政策$|系数)|免征|免税(?![)）])|自由贸易港/;
 
 /** What each year may deduct: the oldest loss first, and none older than `years`. */
@@ -129,6 +131,14 @@ function checkTax(audit: Audit, tax: Line, taxable: Reading): void {
       return age <= stated(exempt) ? 0 : Math.min(rate, stated(statutory!) / 2);
     };
     audit.expect(tax, [(period) => times(base(period)!, rateIn(period))], { fault });
+    const isUsualHoliday = [exempt, halved].every((years) => years && stated(years) === HOLIDAY_YEARS);
+    if (
+      exempt && halved && !isUsualHoliday && stated(exempt) + stated(halved) > 0 && !hasBasis(exempt) &&
+      !hasBasis(halved)
+    ) {
+      const actual = `免 ${stated(exempt)} 年、减半 ${stated(halved)} 年`;
+      audit.report(exempt, [TOTAL], { fault: "不是三免三减半，且未附依据", expected: "三免三减半", actual, fix });
+    }
     const other = [TOTAL, ...usual.table.periods].filter((period) =>
       usual.figures.has(period) && Math.abs(at(usual, period) - STATUTORY) > 1e-9
     );

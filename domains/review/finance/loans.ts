@@ -63,9 +63,11 @@ export function interestOf({ accrued, paid }: Loan): Line | undefined {
 }
 
 export function across(loans: readonly Loan[], lineOf: (loan: Loan) => Line | undefined, period: number): Worked {
-  return added(loans.map((loan) => {
+  return added(loans.flatMap((loan) => {
     const figure = figureOf(lineOf(loan), period);
-    return { ...figure, working: () => loan.label + figure.working() };
+    const working = (): string =>
+      (figure.working().includes(loan.label.slice(0, 4)) ? "" : loan.label) + figure.working();
+    return figure.value === 0 && figure.slack === 0 ? [] : { ...figure, working };
   }));
 }
 

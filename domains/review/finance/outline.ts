@@ -81,10 +81,9 @@ export function statementFrom({ titles, rows, scale, ...rest }: PrintedTable): S
     table.lines.push(line);
   }
 
-  for (const title of titles) {
-    const kind = kindsTitled(compact(title).replace(/\((?!全部投资|资本金|自有资金)[^()]*\)/g, "")).find((kind) =>
-      fits(table, kind)
-    );
+  for (const written of titles) {
+    const title = written.replace(/[(（](?![^()（）]*(全部投资|资本金|自有资金|方案))[^()（）]*[)）]/g, "").trim();
+    const kind = kindsTitled(compact(title)).find((kind) => fits(table, kind));
     if (!kind) continue;
     for (const line of table.lines) line.item = isFreelyNamed(line) ? undefined : itemIn(kind, qualified(line));
     return Object.assign(table, { kind, title });

@@ -1,6 +1,6 @@
 // The arithmetic of readings: sums of lines, products with a rate, and the sums that a table's own layout implies.
 import { type Audit, type Expectation, money, percent, type Reading, type Worked } from "./audit.ts";
-import { at, hasPeriods, isUsed, type Line, sum, TOTAL, totalOf } from "./statements.ts";
+import { hasPeriods, isUsed, type Line, sum, TOTAL, totalOf } from "./statements.ts";
 
 type Lines = readonly (Line | undefined)[];
 
@@ -18,7 +18,8 @@ export function added(plus: readonly Worked[], minus: readonly Worked[] = []): W
   return {
     value: sum(plus.map(({ value }) => value)) - sum(minus.map(({ value }) => value)),
     slack: sum([...plus, ...minus].map(({ slack }) => slack)),
-    working: () => [plus.map((term) => term.working()).join(" + "), ...minus.map((term) => term.working())].join(" − "),
+    working: () =>
+      [plus.map((term) => term.working()).join(" + ") || money(0), ...minus.map((term) => term.working())].join(" − "),
   };
 }
 
@@ -111,27 +112,25 @@ export function expectSum(
 }
 
 function partsSum(parts: readonly Line[]): Reading {
-  // A line that says 减 is printed with either sign.
-  const isTaken = (part: Line): boolean =>
-    part.text.startsWith("减:") && part.table.periods.every((period) => at(part, period) >= 0);
+  const isTaken = ({ text }: Line): boolean => text.startsWith("减:");
   return sumOf(parts.filter((part) => !isTaken(part)), parts.filter(isTaken));
 }
 
 /** Where lines stand under it, it is their sum. Lines after 其中 need not be all of it. */
-export function expectParts(
-  audit: Audit,
-  line: Line | undefined,
-  unnumbered: readonly Line[] = line?.children ?? [],
-): void {
+export function expectParts(audit: Audit, line: Line | undefined, unnumbered?: readonly Line[]): void {
   if (!line || line.figures.size === 0 || !line.isMoney) return;
   const numbered = line.children.filter(({ no }) => no);
-  const parts = numbered.length > 0 ? numbered : audit.isDeclared ? [] : unnumbered;
+  const parts = numbered.length > 0 ? numbered : audit.isDeclared ? [] : unnumbered ?? line.children;
   if (parts.length === 0 || (!audit.isDeclared && (isMemo(parts[0]) || !parts.some(isUsed)))) return;
   const plain = parts.filter((part) => part.isMoney && !isMemo(part) && !/[小合]计$/.test(part.name));
   const isPlain = numbered.length > 1 && plain.length === parts.length;
-  expectSum(audit, line, [partsSum(parts), partsSum(plain)], {
+  // Without numbers, a line that is not recognised may be the subtotal of others.
+  const subtotals = numbered.length > 0 ? [] : plain.filter(({ item }) => !item);
+  const ways = [parts, plain, ...subtotals.map((subtotal) => plain.filter((part) => part !== subtotal))];
+  // A line that says 减 may carry its sign already.
+  expectSum(audit, line, [sumOf(parts), ...ways.map(partsSum)], {
     fault: "不等于各分项之和",
     certainty: isPlain ? "certain" : "likely",
-    optional: numbered.length === 0,
+    optional: numbered.length === 0 && !unnumbered,
   });
 }

@@ -2,7 +2,7 @@
 import type { JsonObject } from "../../../runtime/json.ts";
 import type { Sensitivity } from "../../finance/analysis/sensitivity.ts";
 import { specWith } from "../../finance/analysis/subject.ts";
-import { FACTORS } from "../../finance/model/fields.ts";
+import { FACTORS } from "../../finance/model/factors.ts";
 import type { Run } from "../../finance/run.ts";
 import { examine } from "../../finance/specs.ts";
 import { signedPercent } from "../../finance/tables/analyses.ts";

@@ -38,14 +38,15 @@ function obstacleTo({ of, flows, figure }: Claim): string | undefined {
     : undefined;
 }
 
-function roundingIn(net: Line): number {
-  return sum(net.table.periods.map((period) => net.figures.get(period)?.slack ?? 0));
+/** How far the rounding of the flows may move their present value. */
+function roundingIn(net: Line, rate: number): number {
+  return presentValue(net.table.periods.map((period) => [period, net.figures.get(period)?.slack ?? 0]), rate);
 }
 
 function internalRates(flow: Flow, net: Line): Worked[] {
   return ratesOfReturn(flow, net.table.periodsPerYear).map((value) => {
     const slope = Math.abs(presentValue(flow, value + 1e-4) - presentValue(flow, value)) / 1e-4;
-    return { value, slack: roundingIn(net) / slope || 0, working: () => `使“${net.label}”的净现值为零的折现率` };
+    return { value, slack: roundingIn(net, value) / slope || 0, working: () => `使“${net.label}”的净现值为零的折现率` };
   });
 }
 
@@ -63,10 +64,14 @@ function rightValues(audit: Audit, claim: Claim): Worked[] | undefined {
         const rate = (1 + yearly) ** (1 / periodsPerYear) - 1;
         const basis = `“${net.label}”${of === "payback" ? "" : `按 ${percent(yearly)} 折现后`}`;
         if (of === "npv") {
+          // Beside a pasted value, the rate too may be printed shorter than it was.
+          const drift = isDeclared || claim.figure.cell?.formula
+            ? 0
+            : presentValue(flow, rate + 5e-5) - presentValue(flow, rate);
           // Others put the first year at time 0, or each year at its middle.
           return (isDeclared ? [0] : [0, 1, 0.5]).map((earlier) => ({
             value: presentValue(flow, rate) * (1 + rate) ** earlier,
-            slack: roundingIn(net),
+            slack: roundingIn(net, rate) * (1 + rate) + Math.abs(drift),
             working: () => `${basis}之和，第 1 年折现 ${1 - earlier} 期`,
           }));
         }
@@ -89,6 +94,12 @@ function asCompared(claim: Claim, right: readonly Worked[]): Line {
   const gap = (value: number): number => Math.abs(nearest(value, right).value - value);
   const scaled = { ...figure, value: figure.value / 100, slack: figure.slack / 100 };
   return gap(scaled.value) < gap(figure.value) ? withFigure(line, scaled) : line;
+}
+
+/** A payback that is right, but is given as the point in the calendar at which it falls. */
+function isDated({ subject: { startYear = NaN } }: Audit, { of, figure }: Claim, right: readonly Worked[]): boolean {
+  return of.endsWith("payback") &&
+    right.some(({ value }) => Math.abs(startYear - 1 + value - figure.value) <= YEARS.tolerance(value));
 }
 
 export function checkReturns(audit: Audit): string | void {
@@ -125,6 +136,15 @@ export function checkReturns(audit: Audit): string | void {
         actual: "—",
         working: working(),
         fix,
+      });
+    } else if (isDated(audit, claim, right)) {
+      audit.report(line, [TOTAL], {
+        severity: "P2",
+        fault: "写成了公历年份，不是年数",
+        expected: measure.print(right[0].value),
+        actual: String(Number(figure.value.toFixed(2))),
+        working: right[0].working(),
+        fix: "改为自建设开始算起的年数。",
       });
     } else {
       // The first reading is the standard's, and is the one shown when none agrees.

@@ -150,7 +150,7 @@ const checkEquityFlow: Check = (audit, find, { lines }) => {
   if (!paidIn || !interest || !ownInterest) return;
   const agree = (a: Line, b: Line, period: number): boolean => Math.abs(at(a, period) - at(b, period)) <= 2 * NIL;
   const twice = interest.table.periods.filter((period) =>
-    period <= (constructionPeriods(audit.subject) ?? 0) && at(ownInterest, period) > NIL &&
+    period <= (constructionPeriods(audit.subject) ?? 0) && at(ownInterest, period) > 4 * NIL &&
     agree(paidIn, equity!, period) && agree(interest, ownInterest, period)
   );
   if (twice.length === 0) return;

@@ -203,7 +203,7 @@ export function checkSurcharges(audit: Audit): string | void {
     // One line may stand for both education surcharges.
     if (
       item === "education" && !hasLocal &&
-      audit.expect(line, charged([EDUCATION + LOCAL]), { fault, certainty: "guess", optional: true })
+      audit.agrees(line, charged([EDUCATION + LOCAL]))
     ) continue;
     const agrees = audit.expect(line, charged(rates), { fault, fix, certainty });
     const isAll = total &&
@@ -212,7 +212,7 @@ export function checkSurcharges(audit: Audit): string | void {
       );
     if (item !== "education" || hasLocal || !agrees || !isAll || !isUsed(line)) continue;
     audit.report(line, activePeriods(line), {
-      fault: "之外未计地方教育附加",
+      fault: "只含教育费附加，地方教育附加未计",
       expected: `另按 ${percent(LOCAL)} 计地方教育附加`,
       actual: `只按 ${percent(EDUCATION)} 计教育费附加`,
       fix: "补计地方教育附加。",

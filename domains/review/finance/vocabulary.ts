@@ -148,7 +148,7 @@ const TABLES = {
   working_capital: { name: "流动资金估算表", title: /流动资金/, anchors: ["working_capital"] },
   investment: {
     name: "投资估算表",
-    title: /投资[估概]算|建设投资$|总投资(构成)?表?$/,
+    title: /投资[估概]算|^[a-z\d.]*建设投资表?$|总投资(构成)?表?$/,
     anchors: ["engineering", "construction_investment", "total_investment"],
   },
   land_tax: { name: "土地增值税计算表", title: /土地增值税/ },
