@@ -49,11 +49,13 @@ async function inKnowledge(shelves: Shelves, given: GivenBinding): Promise<Opene
 async function inWorkspace({ workspace, now }: Shelves, given: GivenBinding): Promise<Opened | Fault> {
   const found = await resolveResource(workspace, given, now());
   if (!found.ok) return (found.reason === "search_result" ? ineligible : invalid)(found.message);
-  const { kind: source_type, id, title, content_hash, resource_uri, locator, finding_status } = found;
+  const { kind: source_type, id, content_hash, resource_uri, locator, finding_status } = found;
   const isWork = OWN_WORK.includes(source_type);
   if (!isWork && !MATERIAL.includes(source_type)) {
     return ineligible(`${id} 不能作为知识的证据；请绑定文件、网页快照、证据包、报告版本、审查问题或已发布的知识。`);
   }
+  // Other workspaces may be shown the title, and a revision's own begins with its project's name.
+  const title = source_type === "report_revision" ? `报告章节：${found.title.split("：").at(-1)}` : found.title;
   const evidence_policy = isWork && await carriedBy(workspace, id) || found.evidence_policy;
   return {
     binding: { source_type, title, content_hash, resource_uri, locator, evidence_policy },

@@ -250,7 +250,9 @@ Deno.test("test data and reconstructed values stay in their workspace, labelled"
 
 Deno.test("a project's or client's name in shared text is pointed out to submitter and reviewer", async () => {
   await using s = await firm();
-  await s.revision("正文。", { project_metadata: { name: "青禾 ２号光伏电站", owner: "示例能源有限公司（虚构）" } });
+  const report = await s.revision("正文。", {
+    project_metadata: { name: "青禾 ２号光伏电站", owner: "示例能源有限公司（虚构）" },
+  });
   const content = "示例能源在青禾2号光伏电站按4%缴纳契税。";
   const { candidate_id, warnings } = await s.ok(SUBMIT, s.a.draft({ ...GLOBAL, content }));
   assert.match(warnings[0], /青禾 ２号光伏电站.*示例能源有限公司/);
@@ -258,6 +260,8 @@ Deno.test("a project's or client's name in shared text is pointed out to submitt
   assert.deepEqual((await s.ok(REVIEW, s.a.ruling(candidate_id))).warnings, warnings);
   assert.deepEqual((await s.ok(SUBMIT, s.a.draft({ content }))).warnings, []);
   assert.deepEqual((await s.ok(SUBMIT, s.a.draft(GLOBAL))).warnings, []);
+  await s.a.published({ ...GLOBAL, evidence_bindings: [report.binding] });
+  assert.equal((await s.ok("knowledge_search")).entries[0].evidence[0].title, "报告章节：需求");
 
   const { resource_uris: [resource_uri] } = await s.ok("source_import_content", inline("示例能源合同.md", "甲方。"));
   const titled = s.a.draft({ ...GLOBAL, evidence_bindings: [{ resource_uri, locator: "para:1" }] });
