@@ -71,7 +71,7 @@ const FOR_TRANSFERS: Record<string, string> = {
   asset_type: "资产类型（不能是 none）",
 };
 
-function isTransfer({ project_type, transaction_structure = "none" }: ContextFields): boolean {
+export function isTransfer({ project_type, transaction_structure = "none" }: ContextFields): boolean {
   return project_type === "acquisition" || transaction_structure.endsWith("_transfer");
 }
 

@@ -111,13 +111,20 @@ const GROUPS: readonly Group[] = [
   whole("amusement-feasibility", AMUSEMENT_RULES, (_, contexts) => contexts.some(isAmusement), "不是游乐项目。"),
 ];
 
-const SECTOR_PACKS: readonly PackId[] = ["mineral-processing", "amusement-feasibility"];
+export const SECTOR_PACKS: readonly PackId[] = ["mineral-processing", "amusement-feasibility"];
 
 export const CATALOGUE: readonly (Listed & { pack: PackId })[] = GROUPS
   .flatMap(({ pack, rules }) =>
     rules.map(({ id, severity, title, basis, deep }) => ({ id, severity, title, basis, deep, pack }))
   )
   .sort((a, b) => a.id < b.id ? -1 : 1);
+
+/** The catalogue without the rules of sectors that the project is not in. */
+export function rulesFor(context?: ReviewContext): typeof CATALOGUE {
+  if (!context) return CATALOGUE;
+  const { packs } = selectRules({ target_type: "combined_deliverable", target_id: "", components: [] }, [context], []);
+  return CATALOGUE.filter(({ pack }) => !SECTOR_PACKS.includes(pack) || packs.includes(pack));
+}
 
 export async function catalogueVersion(): Promise<string> {
   return `${EDITION}-${(await sha256(CATALOGUE.map(({ id, severity }) => id + severity).join())).slice(0, 6)}`;

@@ -10,9 +10,11 @@ import type { Subject } from "../reports/rules/subject.ts";
 import { subjectOf } from "../reports/validation.ts";
 import { readImported } from "../sources/local.ts";
 import { readingOf } from "../sources/open.ts";
+import { SECTOR_PACKS } from "./catalogue.ts";
 import type { ReviewContext } from "./context.ts";
 import { financeOfRun, financeOfWorkbook, type FinanceSubject } from "./finance/subject.ts";
 import type { Component, Mode, Preparation } from "./records.ts";
+import { type Dossier, openDossier, reportsIn } from "./sectors/dossier.ts";
 import { openWorkbookSubject, type WorkbookSubject } from "./workbook/subject.ts";
 
 export interface Part {
@@ -32,7 +34,8 @@ export interface Part {
 export interface Deliverable {
   parts: Part[];
   context: ReviewContext;
-  workspace: WorkspaceReader;
+  /** Empty unless a sector's rules are included. */
+  dossier: Dossier;
 }
 
 interface Opening {
@@ -109,7 +112,7 @@ async function open(opening: Opening, component: Component): Promise<Omit<Part, 
 /** `checkpoint` is awaited before each component. */
 export async function openDeliverable(
   opening: Opening,
-  { target: { components }, context }: Preparation,
+  { target: { components }, context, packs }: Preparation,
   checkpoint: (done: number, total: number) => Promise<void>,
 ): Promise<Deliverable> {
   const parts: Part[] = [];
@@ -117,5 +120,8 @@ export async function openDeliverable(
     await checkpoint(parts.length, components.length);
     parts.push({ component, ...await open(opening, component) });
   }
-  return { parts, context, workspace: opening.workspace };
+  const dossier = packs.some((pack) => SECTOR_PACKS.includes(pack))
+    ? await openDossier(opening.workspace, reportsIn({ parts }), context)
+    : { papers: [] };
+  return { parts, context, dossier };
 }

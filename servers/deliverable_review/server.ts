@@ -1,9 +1,13 @@
 import { EXPORTS, PREPARATIONS, RELEASES, REVIEWS } from "../../domains/review/records.ts";
+import { ASSESSMENTS } from "../../domains/review/rubric/records.ts";
+import { APPLICABILITIES } from "../../domains/review/standards/records.ts";
 import type { ServerDeclaration } from "../../runtime/tool.ts";
 import { attestReview, disposeFinding } from "./deciding.ts";
 import { exportReview, releaseReview } from "./delivering.ts";
 import { getReview, listFindings } from "./reading.ts";
 import { prepareReview, retestReview, startReview } from "./running.ts";
+import { listRubrics, scoreSection } from "./scoring.ts";
+import { attachEvidence, resolveStandards, validateStandards } from "./standards.ts";
 
 export const server: ServerDeclaration = {
   name: "lvke-deliverable-review",
@@ -14,6 +18,7 @@ export const server: ServerDeclaration = {
     "成果审查。按固定规则检查，不改动对象，也不判定是否合规。",
     "审别人的文件：导入 → review_prepare（finance_xlsx 或 report_docx）→ review_start → review_export。",
     "发布自己的报告：用 combined_deliverable 同审报告文件和报表包 → review_start → 改正后 review_retest → review_attest → review_release → report_release。",
+    "标准证据：review_resolve_standards → review_attach_requirement_evidence → review_validate_standards。",
     "P0 必须改正；P1 可申请豁免。签审须由编写人以外的人作出：actor 只填用户告知的姓名，不要自拟。",
   ].join("\n"),
   tools: [
@@ -26,7 +31,12 @@ export const server: ServerDeclaration = {
     attestReview,
     exportReview,
     releaseReview,
+    listRubrics,
+    scoreSection,
+    resolveStandards,
+    attachEvidence,
+    validateStandards,
   ],
-  kinds: [PREPARATIONS, REVIEWS, EXPORTS, RELEASES],
+  kinds: [PREPARATIONS, REVIEWS, EXPORTS, RELEASES, ASSESSMENTS, APPLICABILITIES],
   locatesIds: true,
 };

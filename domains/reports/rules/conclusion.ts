@@ -5,7 +5,7 @@ import { isFragment } from "./coverage.ts";
 import { linesOf } from "./lines.ts";
 import type { ReportRule, Subject } from "./subject.ts";
 
-const CONCLUDING = /结论|结语|总结|摘要/;
+export const CONCLUDING = /结论|结语|总结|摘要/;
 
 /** Either way. 可行性研究, 是否可行 and 切实可行的措施 conclude nothing. */
 const VERDICT = new RegExp(

@@ -58,7 +58,7 @@ const DESCRIPTION = /^(?:[本该]|一[家个]|国有|民营|私营|其他|有限
 const ABOUT_OTHERS = /案例|类似|同类|业绩|对标|竞争|子项/;
 
 /** An abbreviation keeps some of a name's characters, in order. */
-function abbreviates(short: string, long: string): boolean {
+export function abbreviates(short: string, long: string): boolean {
   let from = 0;
   return [...short].every((character) => (from = long.indexOf(character, from) + 1) > 0);
 }

@@ -51,8 +51,9 @@ const COMPLIES = /(?:符合|满足)[^，。；\t]{0,20}?(?:标准|规范)(?![化
 /** Nor does a demand or an intention. */
 const REQUIRED = /(?:[应须需不未否将拟使]|(?<![主重])要|确保|保证|保障|力争)[^，。；]{0,24}$/;
 
-function unnamedStandards(line: Line): Fault[] {
-  const claims = [...line.text.matchAll(COMPLIES)]
+/** `claim` is a global pattern for the words that say the project complies. */
+export function uncitedClaims(line: Line, claim: RegExp): Fault[] {
+  const claims = [...line.text.matchAll(claim)]
     .filter(({ index }) => !REQUIRED.test(line.text.slice(Math.max(0, index - 26), index)));
   if (claims.length === 0 || line.marks.some(({ kind }) => kind === "cite")) return [];
   if (findCitations(line.text).length > 0 || /\[\d{1,3}\]|上述|前述/.test(line.text)) return [];
@@ -73,6 +74,6 @@ export const WORDING: ReportRule = {
     oncePerSection(
       linesOf(manuscript).flatMap((
         line,
-      ) => [...returnsWithoutBasis(line), ...absolutes(line), ...unnamedStandards(line)]),
+      ) => [...returnsWithoutBasis(line), ...absolutes(line), ...uncitedClaims(line, COMPLIES)]),
     ),
 };

@@ -1,5 +1,6 @@
 // What scoring a section stores.
 import type { Kind } from "../../../runtime/workspace.ts";
+import type { Severity } from "../../rules/rule.ts";
 import { reviewKind } from "../records.ts";
 
 export interface DimensionScore {
@@ -15,10 +16,14 @@ export interface FailedCheck {
   dimension: string;
   /** A rule's id, or the name of a check of the rubric's own. */
   check: string;
-  /** What is wrong, by which a later assessment knows it again. */
+  /** Of a rule's issue. */
+  severity?: Severity;
+  /** What it is about: a metric, a title or a document. */
   topic: string;
   message: string;
   fix: string;
+  /** The section or subsection that has it, and the line of its Markdown. */
+  section_id?: string;
   line?: number;
   excerpt?: string;
 }

@@ -11,7 +11,7 @@ import { onlyQualifiers } from "./naming.ts";
 import { CITATION, type Sentence } from "./prose.ts";
 import { admits, measureOf, nearlyAdmits, type Stated } from "./stated.ts";
 
-const ATTRIBUTED =
+export const ATTRIBUTED =
   /(?:根?据|依据|按照?|引自|参[照考])[^，,。]{0,40}(?:统计|数据|报告|公报|年鉴|调[查研]|测算|预测|发布|报价|询价|合同|协议|批复|证|规划|方案|《)|来源\s*[:：]|[见如]附?[表件]/;
 const ASSUMED = /假[设定]|暂[按定估]/;
 const SOURCE_NOTE = /^\s*(?:(?:资料|数据)?来源|注)\s*[:：]/;
@@ -29,7 +29,7 @@ interface Claim {
   sentence?: Sentence;
 }
 
-function citationsIn({ text, marks }: Words): number[] {
+export function citationsIn({ text, marks }: Words): number[] {
   const printed = marks.filter(({ kind }) => kind === "cite" || kind === "fact").map(({ start }) => start);
   return [...printed, ...[...text.matchAll(CITATION)].map(({ index }) => index)];
 }
@@ -53,12 +53,17 @@ function claimsInProse(sentences: readonly Sentence[], named: boolean): Claim[] 
   });
 }
 
-function claimsIn(passages: readonly ReadPassage[], named: boolean): Claim[] {
+/** Of a table's figures, only those that are `wanted`. */
+export function claimsIn(
+  passages: readonly ReadPassage[],
+  named: boolean,
+  wanted = ({ metric }: Stated): boolean => !!metric?.material,
+): Claim[] {
   return passages.flatMap((passage, at): Claim[] => {
     if (passage.type === "prose") return claimsInProse(passage.sentences, named);
     const { table, cells, columns } = passage;
     const material = cells.flatMap((row) =>
-      row.flatMap((stated, x) => stated?.metric?.material ? [{ stated, x }] : [])
+      row.flatMap((stated, x) => stated && wanted(stated) ? [{ stated, x }] : [])
     );
     if (material.length === 0) return [];
     const beside = [passages[at - 1], passages[at + 1]].flatMap((each) =>

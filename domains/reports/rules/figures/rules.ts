@@ -45,11 +45,11 @@ function analyse(subject: Subject): Analysis {
 
 const ANALYSES = new WeakMap<Subject, Analysis>();
 
-function analysisOf(subject: Subject): Analysis {
+export function analysisOf(subject: Subject): Analysis {
   return ANALYSES.get(subject) ?? ANALYSES.set(subject, analyse(subject)).get(subject)!;
 }
 
-function isInputOf(figures: Figures | undefined): (stated: Stated) => boolean {
+export function isInputOf(figures: Figures | undefined): (stated: Stated) => boolean {
   const inputs = [...figures?.rows.values() ?? []].filter(({ input }) => input);
   const byDimension = Map.groupBy(inputs, ({ unit }) => measureOf(unit.name).dimension);
   return (stated) =>

@@ -1,0 +1,48 @@
+// What the sector rules need beyond the deliverable itself.
+import type { WorkspaceReader } from "../../../runtime/workspace.ts";
+import { citableSources } from "../../reports/bindings.ts";
+import type { Subject } from "../../reports/rules/subject.ts";
+import { notApplicable, type Rule } from "../../rules/rule.ts";
+import { openSource } from "../../sources/open.ts";
+import type { Source } from "../../sources/source.ts";
+import type { ReviewContext } from "../context.ts";
+import { applicabilityFor } from "../standards/applicability.ts";
+import { standardsStanding, type Standing } from "../standards/evidence.ts";
+import type { Deliverable } from "../subjects.ts";
+
+export interface Dossier {
+  /** Every source of the packs and research that our reports are bound to, cited or not. */
+  papers: Source[];
+  standards?: Standing;
+}
+
+export function reportsIn({ parts }: Pick<Deliverable, "parts">): Subject[] {
+  return parts.flatMap(({ report }) => report ?? []);
+}
+
+/** A sector's rules are about the study, so finance alone gives them nothing to check. */
+export function needingReport(rule: Rule<Deliverable>): Rule<Deliverable> {
+  return {
+    ...rule,
+    check: (deliverable) =>
+      reportsIn(deliverable).length > 0 ? rule.check(deliverable) : notApplicable("审查对象中没有报告。"),
+  };
+}
+
+export async function openDossier(
+  workspace: WorkspaceReader,
+  reports: readonly Subject[],
+  context: ReviewContext,
+): Promise<Dossier> {
+  const opened = new Map(reports.flatMap(({ sources }) => [...sources]));
+  for (const { packs, research } of reports) {
+    for (const id of citableSources({ packs: [...packs], research: [...research] }).keys()) {
+      if (!opened.has(id) && /^(?:file|src)_/.test(id)) opened.set(id, await openSource(workspace, id));
+    }
+  }
+  const id = await applicabilityFor(workspace, context);
+  return {
+    papers: [...opened.values()],
+    standards: id === undefined ? undefined : await standardsStanding(workspace, id),
+  };
+}
