@@ -1,7 +1,7 @@
 // Anyone's document as the rules read it.
 import { splitHeading } from "../readers/headings.ts";
 import type { Reading } from "../readers/reading.ts";
-import { type Piece, piecesOf, type TextLine } from "./from_file/pieces.ts";
+import { type Piece, piecesOf, type TextLine } from "../readers/flow.ts";
 import { passagesOf } from "./from_file/passages.ts";
 import type { Manuscript, ManuscriptSection } from "./manuscript.ts";
 

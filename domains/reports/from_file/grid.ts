@@ -2,7 +2,7 @@
 import { compact } from "../../quantities/characters.ts";
 import type { Location } from "../../rules/rule.ts";
 import type { ManuscriptTable } from "../manuscript.ts";
-import type { Cells } from "./pieces.ts";
+import type { Cells } from "../../readers/flow.ts";
 
 type Rows = ManuscriptTable["rows"];
 

@@ -4,7 +4,7 @@ import type { Location } from "../../rules/rule.ts";
 import type { ManuscriptTable, Passage, Prose } from "../manuscript.ts";
 import { type Heading, headingOf, isPicture } from "./captions.ts";
 import { continueRows, rowsOf } from "./grid.ts";
-import type { Piece, TextLine } from "./pieces.ts";
+import type { Piece, TextLine } from "../../readers/flow.ts";
 
 const SIGNATORY = /^(审定|审核|校核|校对|编制|批准|项目负责)人?:?$/;
 

@@ -1,7 +1,7 @@
 // A reading as paragraphs and tables, whether its blocks are those or whole pages, and without its contents.
-import { visible } from "../../quantities/characters.ts";
-import { type Line, markHeadings } from "../../readers/headings.ts";
-import type { Block, CellPlace, Reading } from "../../readers/reading.ts";
+import { visible } from "../quantities/characters.ts";
+import { type Line, markHeadings } from "./headings.ts";
+import type { Block, CellPlace, Reading } from "./reading.ts";
 
 export interface TextLine extends Line {
   type: "line";
@@ -17,7 +17,7 @@ export interface Cells {
 
 export type Piece = TextLine | Cells;
 
-export function piecesOf({ blocks, pageHeadings }: Reading): Piece[] {
+export function piecesOf({ blocks, pageHeadings }: Pick<Reading, "blocks" | "pageHeadings">): Piece[] {
   return pageHeadings ? printedPieces(blocks) : flowingPieces(blocks);
 }
 
