@@ -117,10 +117,11 @@ function checkCharge(audit: Audit, asset: AssetClass): void {
   const months = parameter(subject, /^运营期?第1年.*月数$/);
   const [charged] = activePeriods(charge);
   const first = isDeclared || charged === undefined ? (constructionPeriods(subject) ?? 0) + 1 : charged;
-  // Others seldom state a part first year: its share shows in the first two charges.
-  const shown = Math.round(12 * at(charge, first) / at(charge, first + 1)) / 12;
+  // Others seldom state a part first year, so any number of months will do unless the next charge is no larger.
+  const mayBePart = at(charge, first + 1) > at(charge, first) || !charge.figures.has(first + 1);
+  const parts = mayBePart ? Array.from({ length: 11 }, (_, index) => (index + 1) / 12) : [];
   const given = months ? stated(months) / 12 : 1;
-  const shares = isDeclared ? [given] : [...new Set([given, 1, shown > 0 && shown < 1 ? shown : 1])];
+  const shares = isDeclared ? [given] : [...new Set([given, 1, ...parts])];
 
   const terms = salvages.flatMap((salvage) => shares.map((share): Terms => ({ cost, salvage, first, share })));
   if (work && lifetime) {
@@ -159,7 +160,7 @@ function isRenewal(statements: Statements, { head }: AssetClass): boolean {
 /** Each addition is written off in a straight line from the year after it. */
 function renewed({ original }: AssetClass, life: number): Reading {
   return (period) => {
-    const value = (at(original, period - 1) - (period - 1 - life > 0 ? at(original, period - 1 - life) : 0)) / life;
+    const value = (at(original, period - 1) - at(original, period - 1 - life)) / life;
     return { value, slack: 0, working: () => `此前 ${life} 年内投入的原值 ${money(value * life)} ÷ ${life} 年` };
   };
 }
@@ -210,7 +211,12 @@ export function checkWriteOffs(audit: Audit): void {
         }
       }
       const charges = sumOf(classes.map(({ charge }) => charge));
-      if (total && !classes.includes(total)) audit.expect(total.charge!, [charges], { fault: "不等于各类资产之和" });
+      for (const part of total && !classes.includes(total) ? ["charge", "book_value"] as const : []) {
+        const [line, parts] = [total![part], classes.map((asset) => asset[part])];
+        if (line && hasPeriods(line) && parts.every(Boolean)) {
+          audit.expect(line, [sumOf(parts)], { fault: "不等于各类资产之和" });
+        }
+      }
       if (expensed && table === soleTable(subject, kind)) {
         audit.expect(expensed, [total ? sumOf([total.charge]) : charges], {
           fault: `与${kind === "depreciation" ? "折旧" : "摊销"}估算表不一致`,

@@ -124,7 +124,7 @@ function checkInterest(audit: Audit, loan: Loan, loans: Loan[], table: Statement
     Math.abs(rateIn(period - 1) - rateIn(period + 1)) < 1e-6;
   audit.expect(interest, [asBefore], {
     fault: "与前后各年的利率不符",
-    periods: whole.filter(isBetweenAlike),
+    periods: purpose === "term" ? whole.filter(isBetweenAlike) : [],
     certainty: "likely",
     optional: true,
     fix,
@@ -188,11 +188,15 @@ export function checkConstructionInterest(audit: Audit): string | void {
   const drawn = loans.filter(({ purpose }) => purpose === "term");
   if (drawn.length === 0 && !isUsed(funded)) return "建设期没有借款。";
   for (const loan of drawn) {
-    const { opening, draws, head } = loan;
+    const { opening, draws, closing, head } = loan;
     const [interest, rates] = [interestOf(loan), ratesOf(audit, loan, loans)];
     if (!interest || !opening || !draws || rates.length === 0 || periods.length === 0) {
       audit.skip(head ?? "借款", "在建设期的提款、利息或利率未找到");
       continue;
+    }
+    if (closing && table.kind === "construction_interest") {
+      const sums = [sumOf([opening, draws, interest]), sumOf([opening, draws])];
+      audit.expect(closing, sums, { fault: "不等于期初余额加当期借款和资本化利息", periods });
     }
     const bearing = (rate: number, drawnOn: (period: number) => Worked): Reading => (period) =>
       times(added([figureOf(opening, period), drawnOn(period)]), period === 0 ? 0 : rate);

@@ -74,7 +74,10 @@ export function headerAt(rows: readonly Cell[][], first: number): Header | undef
 
   const lines = rows.slice(first, last + 1);
   const candidates = lines.map((cells) => yearsIn(cells, labelled.column)).sort((a, b) => b.length - a.length);
-  const twin = new Map(candidates[1]?.map((year) => [year.column, year]));
+  // A second row gives the years' other names only if it has one for each, and is not just a row of small figures.
+  const twin = new Map(
+    candidates[1]?.length === candidates[0].length ? candidates[1].map((year) => [year.column, year]) : [],
+  );
   const years = candidates[0].map(({ column, number, calendar }) => ({
     column,
     number: number ?? twin.get(column)?.number,

@@ -67,7 +67,7 @@ export function rolled(balance: Line, plus: Lines, minus: Lines = []): Reading {
 }
 
 export function before(line: Line, period: number): Worked {
-  const last = figureOf(period > 0 ? line : undefined, period - 1);
+  const last = figureOf(line, period - 1);
   return { ...last, working: () => `上期${line.name} ${money(last.value)}` };
 }
 

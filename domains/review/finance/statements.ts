@@ -4,7 +4,7 @@ import type { Cell } from "../../readers/workbook/model.ts";
 import type { Item, Kind } from "./vocabulary.ts";
 
 /** Stands for a period where a line's 合计, or its only value, is meant. */
-export const TOTAL = -1;
+export const TOTAL = -Infinity;
 
 export interface Figure {
   /** Money is in 万元. NaN: there is something that is no number, such as an error value. */

@@ -68,6 +68,11 @@ Deno.test("a table that counts its operating years from 1 is not joined by posit
   assert.deepEqual([issues, having("passed").at(-1)], [[], "W08"]);
 });
 
+Deno.test("small figures under the years are not taken for their numbers", async () => {
+  const rows = costs("元", [2028, 2029, 2030]).toSpliced(2, 0, [null, null, null, null, 1]);
+  assert.equal(financeOfWorkbook(await bookOf({ 成本: rows, 现金流: cashFlow() })).startYear, 2027);
+});
+
 Deno.test("a wrong unit line is a difference between sheets", async () => {
   const book = await bookOf({ 成本: costs("万元", [2028, 2029, 2030]), 现金流: cashFlow() });
   assert.deepEqual(reviewBook(book).issues.map(({ rule, location }) => [rule, location.row]), [["W08", "经营成本"]]);
