@@ -10,7 +10,20 @@ const domains = (...names: string[]) => names.map((name) => `domains/${name}`);
 
 /** Its folders may use one another, as long as they form no cycle. */
 const SHARED_GROUND = domains(
-  ...["math", "graph", "schedules", "tables", "charts", "xlsx", "facts", "docx", "readers", "quantities", "rules"],
+  ...[
+    "math",
+    "graph",
+    "schedules",
+    "specs",
+    "tables",
+    "charts",
+    "xlsx",
+    "facts",
+    "docx",
+    "readers",
+    "quantities",
+    "rules",
+  ],
   "policies",
   "regions",
 );
@@ -26,7 +39,9 @@ const LAYERS = [
   domains("reports", "templates"),
   domains("planning", "research"),
   domains("finance", "acquisition", "calculator"),
-  domains("evidence", "collections"),
+  domains("archive", "policy_shelf", "industry"),
+  domains("collections"),
+  domains("evidence"),
   domains("sources"),
   SHARED_GROUND,
   ["runtime"],

@@ -1,7 +1,7 @@
 // The headline figures of a run, why any is missing, and what they say against the benchmarks.
 import { formulaOf, type RowIndex, rowOf, valueOf } from "../graph/model.ts";
-import { DUST, MODEL_RATES, solveIrr } from "../math/irr.ts";
-import { formatNumber } from "../tables/numbers.ts";
+import { DUST } from "../math/irr.ts";
+import { whyNoIrr } from "../schedules/returns.ts";
 import type { FinanceSpec } from "./spec/spec.ts";
 
 /** Each is a scalar row of the same key. Those that a project does not have are left out. */
@@ -75,18 +75,6 @@ export function notesOn(indicators: Indicators, rows: RowIndex, spec: FinanceSpe
   return Object.fromEntries(
     Object.keys(indicators).filter((key) => indicators[key] === null).map((key) => [key, why(key)]),
   );
-}
-
-function whyNoIrr(flows: number[]): string {
-  const result = solveIrr(flows, MODEL_RATES);
-  if (result.kind === "several") {
-    return `有 ${result.rates.length} 个解（${
-      result.rates.map((rate) => formatNumber(rate, "percent")).join("、")
-    }），应以净现值判断`;
-  }
-  return result.kind === "none" && result.reason === "no_sign_change"
-    ? "净现金流量没有正负变化，内部收益率不存在"
-    : "在 −99%～1000% 内无解";
 }
 
 export interface Verdict {

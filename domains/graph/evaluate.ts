@@ -79,11 +79,12 @@ export function power(base: number, exponent: number): number {
 /** Room for a flow of each length, so that a simulation does not allocate one for every IRR. */
 const scratch: Float64Array[] = [];
 
+/** `rate` is what an NPV discounts at, or the lowest that an IRR may be. */
 export function overList(op: number, v: Float64Array, list: Int32Array, rate: number): number {
   if (op === Op.irr) {
     const flows = scratch[list.length] ??= new Float64Array(list.length);
     for (let index = 0; index < list.length; index++) flows[index] = v[list[index]];
-    const result = solveIrr(flows, MODEL_RATES);
+    const result = solveIrr(flows, { lowest: rate, highest: MODEL_RATES.highest });
     return result.kind === "unique" ? result.rate : NaN;
   }
   let result = 0;

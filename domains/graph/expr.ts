@@ -94,7 +94,7 @@ export class Ref extends Expr {
     return this.shifted(-1);
   }
 
-  at(period: number): Expr {
+  at(period: Bound): Expr {
     return this.span.axis === undefined ? this : new Expr(["cell", this.key, period]);
   }
 
@@ -180,6 +180,7 @@ export function presentValue(rate: Operand, flows: Ref): Expr {
   return sum([flows.span.from === 0 && flows.at(0), new Expr(["npv", nodeOf(rate), flows.range(1)])]);
 }
 
-export function irr(flows: Ref, rootCount: Expr, guess: Expr): Expr {
-  return new Expr(["irr", flows.range(), rootCount.node, guess.node]);
+export function irr(flows: Ref, rootCount: Expr, guess: Expr, lowestRate?: number): Expr {
+  const operands: [Range, Node, Node] = [flows.range(), rootCount.node, guess.node];
+  return new Expr(lowestRate === undefined ? ["irr", ...operands] : ["irr", ...operands, lowestRate]);
 }

@@ -1,7 +1,10 @@
 // A model as plain data: named rows over periods, whose cells are expression trees. A run stores exactly this.
 
-/** A period, or in a list of one, a distance from the cell's own period. */
-export type Bound = number | [offset: number];
+/**
+ * A period, or in a list, a distance from the cell's own period. That is first scaled and rounded up where the two rows
+ * count in different steps: [0, 1, 12] is a month's year, and [-11, 12, 1] a year's first month.
+ */
+export type Bound = number | [offset: number] | [offset: number, times: number, over: number];
 
 /** Some cells of a row. Cells that the row does not have are left out. */
 export type Range = [op: "range", row: string, from: Bound, to: Bound];
@@ -23,7 +26,7 @@ export type Node =
   /** Discounts the first cell once, as spreadsheets do. */
   | [op: "npv", rate: Node, flows: Range]
   /** None unless there is exactly one root. The engine finds them itself; a spreadsheet needs the count and a guess. */
-  | [op: "irr", flows: Range, rootCount: Node, guess: Node];
+  | [op: "irr", flows: Range, rootCount: Node, guess: Node, lowestRate?: number];
 
 /** How a row's numbers print. `name` is the unit beside its label. */
 export interface Unit {
@@ -109,7 +112,13 @@ export function formulaOf(row: Row, period: number): Node | undefined {
 }
 
 export function periodOf(bound: Bound, own: number): number {
-  return typeof bound === "number" ? bound : own + bound[0];
+  if (typeof bound === "number") return bound;
+  return bound[0] + (bound.length === 1 ? own : Math.ceil(own * bound[1] / bound[2]));
+}
+
+/** It does not move step by step with the cell's own period. */
+export function isPinned(bound: Bound): boolean {
+  return typeof bound === "number" || bound.length > 1;
 }
 
 /** The periods of a range that its row has, as seen from a cell in period `own`; `to < from` if there are none. */

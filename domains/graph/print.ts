@@ -4,6 +4,7 @@ import {
   type Bound,
   extentOf,
   hasCell,
+  isPinned,
   type Node,
   periodOf,
   type Range,
@@ -51,7 +52,7 @@ export function printFormula(formula: Node, own: number, rows: RowIndex, dialect
   function range(node: Range): string | undefined {
     const row = rowOf(rows, node[1]);
     const { from, to } = extentOf(row, node, own);
-    const end = (period: number, bound: Bound): End => ({ period, pinned: typeof bound === "number" });
+    const end = (period: number, bound: Bound): End => ({ period, pinned: isPinned(bound) });
     return from > to ? undefined : dialect.range(row, [end(from, node[2]), end(to, node[3])]);
   }
 
@@ -79,7 +80,7 @@ export function printFormula(formula: Node, own: number, rows: RowIndex, dialect
       case "none":
         return atom(dialect.none);
       case "cell": {
-        const text = dialect.cell(rowOf(rows, node[1]), periodOf(node[2], own), typeof node[2] === "number");
+        const text = dialect.cell(rowOf(rows, node[1]), periodOf(node[2], own), isPinned(node[2]));
         return text === undefined ? ZERO : { text, precedence: /^[-−]/.test(text) ? SUM : ATOM };
       }
       case "total":

@@ -1,4 +1,5 @@
 // A model lowered to a flat list of steps over numbered registers, in an order in which each step's operands are ready.
+import { MODEL_RATES } from "../math/irr.ts";
 import { extentOf, formulaOf, hasCell, type Model, type Node, periodOf, type Range, type Row } from "./model.ts";
 
 export const Op = {
@@ -126,8 +127,9 @@ export function lower(model: Model): Tape {
       case "least":
       case "greatest":
       case "count":
-      case "irr":
         return emit(Op[node[0]], list(node[1], own));
+      case "irr":
+        return emit(Op.irr, list(node[1], own), literal(node[4] ?? MODEL_RATES.lowest));
       case "npv":
         return emit(Op.npv, list(node[2], own), expression(node[1], own));
       case "dot": {

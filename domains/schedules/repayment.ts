@@ -24,9 +24,23 @@ export interface LoanRows {
   rate: Expr;
 }
 
+export type Clearing = { method: "equal_principal" | "annuity"; count: Expr } | { method: "bullet" };
+
+/** The principal of any period but the last. */
+export function instalment(
+  repayment: Clearing,
+  balanceAtStart: Expr,
+  { rate, interest }: Pick<LoanRows, "rate"> & { interest: Expr },
+): Operand {
+  if (repayment.method === "bullet") return 0;
+  return repayment.method === "annuity"
+    ? levelPayment(balanceAtStart, rate, repayment.count).minus(interest)
+    : balanceAtStart.over(repayment.count);
+}
+
 export type Repayment =
-  | { method: "equal_principal" | "annuity"; count: Expr }
-  | { method: "grace" | "bullet" }
+  | Clearing
+  | { method: "grace" }
   | { method: "max_capacity"; funds: () => Expr }
   /** `clears`: the last period pays whatever is left. */
   | { method: "schedule"; due: (balanceAtStart: Expr) => Operand; clears: boolean };
@@ -45,11 +59,9 @@ export function principalParts(span: Span, repayment: Repayment, loan: () => Loa
     case "grace":
       return [[span, () => 0]];
     case "bullet":
-      return clearing(() => 0);
     case "equal_principal":
-      return clearing(() => atStart().over(repayment.count));
     case "annuity":
-      return clearing(() => levelPayment(atStart(), loan().rate, repayment.count).minus(loan().interest));
+      return clearing(() => instalment(repayment, atStart(), loan()));
     case "max_capacity":
       return [[span, () => min(loan().opening, positivePart(repayment.funds()))]];
     case "schedule": {

@@ -15,7 +15,8 @@ import {
 } from "../graph/expr.ts";
 import type { Graph, Section } from "../graph/graph.ts";
 import { COUNT, RATE, YEARS } from "../graph/units.ts";
-import { DUST } from "../math/irr.ts";
+import { DUST, MODEL_RATES, solveIrr } from "../math/irr.ts";
+import { formatNumber } from "../tables/numbers.ts";
 
 export const TIME_AXIS = "time";
 export const SCAN_AXIS = "scan";
@@ -30,26 +31,53 @@ const SCAN_PERCENTS = [
   [0, 5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 125, 150, 200, 250, 300, 400, 500, 700, 1000],
 ].flat();
 
+/**
+ * Monthly rates, from −60% a year. Lower, an outlay of a few months' income at the very end, such as a deposit paid
+ * back, would count as a second root.
+ */
+export const MONTHLY_SCAN: readonly number[] = [
+  ...SCAN_PERCENTS.filter((percent) => percent >= -60).map((percent) =>
+    Number(((1 + percent / 100) ** (1 / 12) - 1).toFixed(5))
+  ),
+  ...[0.3, 0.5, 1, 2, 5, 10],
+];
+
+export interface Timing {
+  /** Of its axes and keys, where a model has flows in two steps. */
+  prefix?: string;
+  /** The trial rates, from the lowest that an IRR may be. */
+  scan?: readonly number[];
+  origin?: string;
+}
+
 export class Returns {
   readonly span: Span;
   readonly #workings: Section;
   readonly #scan: Section;
   readonly #time: Ref;
   readonly #rates: Ref;
+  readonly #lowest: number | undefined;
 
   /** Flows stand at whole times from `first` (0 or 1) to `last`. */
-  constructor(graph: Graph, first: number, last: number) {
+  constructor(
+    graph: Graph,
+    first: number,
+    last: number,
+    { prefix = "", scan: trials, origin = "建设起点" }: Timing = {},
+  ) {
+    const rates = trials ?? SCAN_PERCENTS.map((percent) => Number(`${percent}e-2`));
+    this.#lowest = trials?.[0];
     const times = Array.from({ length: last - first + 1 }, (_, index) => first + index);
-    this.span = graph.axis(TIME_AXIS, first, times.map((time) => `时点 ${time}`));
+    this.span = graph.axis(prefix + TIME_AXIS, first, times.map((time) => `时点 ${time}`));
     this.#workings = graph.section("收益率与回收期");
-    this.#time = this.#workings.constants("time", "距建设起点的期数", this.span, times, COUNT);
+    this.#time = this.#workings.constants(`${prefix}time`, `距${origin}的期数`, this.span, times, COUNT);
     this.#scan = graph.section("内部收益率求根");
-    const scan = graph.axis(SCAN_AXIS, 1, SCAN_PERCENTS.map((_, index) => String(index + 1)));
+    const scan = graph.axis(prefix + SCAN_AXIS, 1, rates.map((_, index) => String(index + 1)));
     this.#rates = this.#scan.constants(
-      "scan_rate",
+      `${prefix}scan_rate`,
       "试算折现率",
       scan,
-      SCAN_PERCENTS.map((percent) => Number(`${percent}e-2`)),
+      [...rates],
       RATE,
     );
   }
@@ -76,7 +104,7 @@ export class Returns {
       () => when(sign.times(sign.previous()).below(0), rates.previous(), NONE),
       RATE,
     );
-    return irr(flows, aggregate("count", guess.range()), guess.total());
+    return irr(flows, aggregate("count", guess.range()), guess.total(), this.#lowest);
   }
 
   discounted(flows: Ref, rate: Expr): Ref {
@@ -106,4 +134,20 @@ export class Returns {
     );
     return ofExisting(crossing, "least");
   }
+}
+
+/** Why flows have no single IRR. `asYearly` turns a rate for one of their periods into a yearly one. */
+export function whyNoIrr(
+  flows: readonly number[],
+  lowest = MODEL_RATES.lowest,
+  asYearly = (rate: number): number => rate,
+): string {
+  const result = solveIrr(flows, { ...MODEL_RATES, lowest });
+  if (result.kind === "several") {
+    const rates = result.rates.map((rate) => formatNumber(asYearly(rate), "percent"));
+    return `有 ${rates.length} 个解（${rates.join("、")}），应以净现值判断`;
+  }
+  return result.kind === "none" && result.reason === "no_sign_change"
+    ? "净现金流量没有正负变化，内部收益率不存在"
+    : `在 −${Math.round(-100 * asYearly(lowest))}%～1000% 内无解`;
 }

@@ -2,7 +2,7 @@
 import { isObject, type JsonObject } from "../../runtime/json.ts";
 import { nearest } from "../../runtime/nearest.ts";
 import { invalidArgument } from "../../runtime/outcome.ts";
-import { MAX_YEARS } from "../finance/spec/values.ts";
+import { MAX_YEARS } from "../specs/values.ts";
 import { compact } from "../quantities/characters.ts";
 import { type Entry, readEntry } from "./entries.ts";
 import { ITEM, measureAt, type Template, type TemplateColumn, type TemplateRow, VALUE_KEYS } from "./template.ts";

@@ -1,7 +1,7 @@
 // The working capital and loans of a `project` case, as sections of a spec.
 import type { LoanSpec, PhaseSpec } from "../../domains/finance/spec/financing.ts";
 import type { FinanceSpec } from "../../domains/finance/spec/spec.ts";
-import { total } from "../../domains/finance/spec/values.ts";
+import { total } from "../../domains/specs/values.ts";
 import type { Inputs } from "./inputs.ts";
 import { Inexpressible } from "./kind.ts";
 

@@ -2,7 +2,7 @@
 import type { Conventions } from "../../domains/finance/spec/conventions.ts";
 import type { InvestmentItem } from "../../domains/finance/spec/investment.ts";
 import type { FinanceSpec } from "../../domains/finance/spec/spec.ts";
-import { total } from "../../domains/finance/spec/values.ts";
+import { total } from "../../domains/specs/values.ts";
 import type { Inputs } from "./inputs.ts";
 import { Inexpressible } from "./kind.ts";
 import { BLANK } from "./trial.ts";

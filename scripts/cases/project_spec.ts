@@ -2,7 +2,7 @@
 import type { Conventions } from "../../domains/finance/spec/conventions.ts";
 import type { RevenueLine } from "../../domains/finance/spec/revenue.ts";
 import type { FinanceSpec } from "../../domains/finance/spec/spec.ts";
-import { MAX_YEARS } from "../../domains/finance/spec/values.ts";
+import { MAX_YEARS } from "../../domains/specs/values.ts";
 import { YUAN_PER_WAN } from "../../domains/graph/units.ts";
 import type { Inputs } from "./inputs.ts";
 import { Inexpressible } from "./kind.ts";

@@ -2,7 +2,7 @@
 import type { Conventions } from "../../domains/finance/spec/conventions.ts";
 import type { CostItem, CostKind } from "../../domains/finance/spec/operations.ts";
 import type { FinanceSpec } from "../../domains/finance/spec/spec.ts";
-import { total } from "../../domains/finance/spec/values.ts";
+import { total } from "../../domains/specs/values.ts";
 import { YUAN_PER_WAN } from "../../domains/graph/units.ts";
 import { Inputs } from "./inputs.ts";
 import { type Figures, lookUp } from "./kind.ts";

@@ -2,7 +2,7 @@
 import type { Calculated } from "../../graph/evaluate.ts";
 import { Experiment } from "../../graph/experiment.ts";
 import { findVariable } from "../../graph/variables.ts";
-import { FACTORS } from "../model/fields.ts";
+import { FACTORS } from "../model/factors.ts";
 
 export interface BondStress {
   income_change: number;

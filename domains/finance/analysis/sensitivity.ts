@@ -5,7 +5,7 @@ import { Experiment } from "../../graph/experiment.ts";
 import type { Unit } from "../../graph/model.ts";
 import { findVariable, multiplierOn, type Variable } from "../../graph/variables.ts";
 import { rootsIn } from "../../math/root.ts";
-import { FACTORS } from "../model/fields.ts";
+import { FACTORS } from "../model/factors.ts";
 import type { NamedFigure } from "./subject.ts";
 
 export interface FactorSensitivity {

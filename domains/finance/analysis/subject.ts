@@ -5,7 +5,7 @@ import { type FieldError, invalidArgument, invalidArguments } from "../../../run
 import type { Figure } from "../../graph/experiment.ts";
 import { hasCell, type Model, type Row, type Unit } from "../../graph/model.ts";
 import { findVariable, type Variable } from "../../graph/variables.ts";
-import { FACTORS } from "../model/fields.ts";
+import { FACTORS } from "../model/factors.ts";
 import { YEAR_AXIS } from "../model/study.ts";
 import type { Run } from "../run.ts";
 

@@ -5,7 +5,7 @@ import { quantityIn, RATE, WAN, WHOLE_YEARS } from "../../graph/units.ts";
 import { type Asset, type Life, type WriteOff, writeOff } from "../../schedules/depreciation.ts";
 import type { Choice } from "../spec/conventions.ts";
 import { ASSET_KINDS, type AssetKind, assetKindOf, type AssetSpec, isFixed } from "../spec/investment.ts";
-import type { Fields } from "./fields.ts";
+import type { Fields } from "../../specs/fields.ts";
 import type { Investment, Item } from "./investment.ts";
 import type { Maintenance } from "./maintenance.ts";
 import type { Revenue } from "./revenue/revenue.ts";

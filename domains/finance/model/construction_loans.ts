@@ -13,7 +13,7 @@ import {
 } from "../../graph/expr.ts";
 import { COUNT, FACTOR, RATE, WAN } from "../../graph/units.ts";
 import type { LoanSpec } from "../spec/financing.ts";
-import type { Fields } from "./fields.ts";
+import type { Fields } from "../../specs/fields.ts";
 import type { Investment } from "./investment.ts";
 import type { Study } from "./study.ts";
 

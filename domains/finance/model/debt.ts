@@ -7,7 +7,7 @@ import { RATE, WAN, WHOLE_YEARS } from "../../graph/units.ts";
 import { type LoanRows, principalParts, type Repayment } from "../../schedules/repayment.ts";
 import { phaseLengths, type PhaseSpec, REPAYMENT_METHODS } from "../spec/financing.ts";
 import type { ConstructionLoan } from "./construction_loans.ts";
-import type { Fields } from "./fields.ts";
+import type { Fields } from "../../specs/fields.ts";
 import type { Funding } from "./funding.ts";
 import { SHAPE, type Study } from "./study.ts";
 

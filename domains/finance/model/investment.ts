@@ -3,8 +3,8 @@ import { RATES } from "../../facts/finance.ts";
 import { abs, constant, type Expr, onePlus, positivePart, type Ref, sum } from "../../graph/expr.ts";
 import { FACTOR, quantityIn, RATE, WAN, YEARS, YUAN_PER_WAN } from "../../graph/units.ts";
 import { assetKindOf, type InvestmentItem, isFixed } from "../spec/investment.ts";
-import { splitUnit } from "../spec/values.ts";
-import type { Fields, Reading } from "./fields.ts";
+import { splitUnit } from "../../specs/values.ts";
+import type { Fields, Reading } from "../../specs/fields.ts";
 import type { Study } from "./study.ts";
 
 export interface Item {

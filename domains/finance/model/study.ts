@@ -5,7 +5,7 @@ import { periods } from "../../graph/model.ts";
 import { COUNT, countIn, FACTOR, RATE, VERDICT, WHOLE_YEARS } from "../../graph/units.ts";
 import { type Choice, choicesOf, type OptionName } from "../spec/conventions.ts";
 import { type FinanceSpec, type SectionName, SECTIONS } from "../spec/spec.ts";
-import { Fields, type InputSheet, type Reading } from "./fields.ts";
+import { Fields, type InputSheet, type Reading } from "../../specs/fields.ts";
 
 export const YEAR_AXIS = "year";
 

@@ -5,7 +5,7 @@ import { quantityIn, RATE, RATIO, WAN, YUAN_PER_WAN } from "../../graph/units.ts
 import type { CostKind } from "../spec/operations.ts";
 import type { FinanceSpec } from "../spec/spec.ts";
 import type { Costs } from "./costs.ts";
-import type { Fields } from "./fields.ts";
+import type { Fields } from "../../specs/fields.ts";
 import type { Revenue } from "./revenue/revenue.ts";
 import { SHAPE, type Study } from "./study.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { life, name, oneOf, quantity, rate, share, wan, yearly, years } from "./values.ts";
+import { life, name, oneOf, quantity, rate, share, wan, yearly, years } from "../../specs/values.ts";
 
 const bands = z.array(share).length(4);
 

@@ -4,7 +4,7 @@ import type { Fault } from "../../../runtime/validation.ts";
 import { type LoanSpec, phaseLengths } from "./financing.ts";
 import { type AssetKind, assetKindOf, type AssetSpec, isFixed } from "./investment.ts";
 import type { FinanceSpec } from "./spec.ts";
-import { addsToOne, MAX_YEARS, sumText, total, withinOne } from "./values.ts";
+import { addsToOne, MAX_YEARS, sumText, total, withinOne } from "../../specs/values.ts";
 
 type Spec = Partial<FinanceSpec>;
 

@@ -1,6 +1,18 @@
 import * as z from "zod";
 import { option } from "./conventions.ts";
-import { addsToOne, atMostOneOf, list, name, oneOf, rate, rule, share, wan, yearly, years } from "./values.ts";
+import {
+  addsToOne,
+  atMostOneOf,
+  list,
+  name,
+  oneOf,
+  rate,
+  rule,
+  share,
+  wan,
+  yearly,
+  years,
+} from "../../specs/values.ts";
 
 export const REPAYMENT_METHODS = {
   equal_principal: "等额还本、利息照付",

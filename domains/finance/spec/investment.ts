@@ -15,7 +15,7 @@ import {
   yearly,
   years,
   yuan,
-} from "./values.ts";
+} from "../../specs/values.ts";
 
 export const asset = z.strictObject({
   years: life.optional().describe("折旧或摊销年限；土地为出让年限。其他无形资产默认 10，其他资产默认 5"),

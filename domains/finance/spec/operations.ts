@@ -1,6 +1,18 @@
 import * as z from "zod";
 import { option } from "./conventions.ts";
-import { atMostOneOf, growth, MAX_YEARS, name, oneOf, quantity, rate, share, wan, yearly, yuan } from "./values.ts";
+import {
+  atMostOneOf,
+  growth,
+  MAX_YEARS,
+  name,
+  oneOf,
+  quantity,
+  rate,
+  share,
+  wan,
+  yearly,
+  yuan,
+} from "../../specs/values.ts";
 
 export const COST_KINDS = {
   material: "外购原材料费",

@@ -17,7 +17,7 @@ import {
   yearly,
   years,
   yuan,
-} from "./values.ts";
+} from "../../specs/values.ts";
 
 export const load = yearly(fraction(0, 1.5));
 

@@ -6,7 +6,7 @@ import { distribution, financing } from "./financing.ts";
 import { assets, investment, maintenanceInvestment } from "./investment.ts";
 import { costs, subsidies, workingCapital } from "./operations.ts";
 import { load, revenue } from "./revenue.ts";
-import { MAX_YEARS, years } from "./values.ts";
+import { MAX_YEARS, years } from "../../specs/values.ts";
 
 const project = z.strictObject({
   name: label(120),

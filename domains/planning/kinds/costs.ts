@@ -6,7 +6,7 @@ import { parse } from "../../../runtime/validation.ts";
 import { crossCheck } from "../../finance/spec/cross_checks.ts";
 import { type InvestmentItem, investmentItem } from "../../finance/spec/investment.ts";
 import { type CostItem, costItem } from "../../finance/spec/operations.ts";
-import { quantity, splitUnit, type Yearly } from "../../finance/spec/values.ts";
+import { quantity, splitUnit, type Yearly } from "../../specs/values.ts";
 import { rounded, sumOf } from "../../quantities/decimal.ts";
 import {
   cited,

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { label, objectId } from "../../../runtime/fields.ts";
 import type { Claim } from "../../evidence/holds.ts";
-import { quantity, share, yuan } from "../../finance/spec/values.ts";
+import { quantity, share, yuan } from "../../specs/values.ts";
 import { decimalKey, rounded, sumOf } from "../../quantities/decimal.ts";
 import {
   bindings,

@@ -11,7 +11,7 @@ import { Study } from "../../finance/model/study.ts";
 import { crossCheck } from "../../finance/spec/cross_checks.ts";
 import { revenue as revenueSection, REVENUE_MODELS, type RevenueLine } from "../../finance/spec/revenue.ts";
 import type { FinanceSpec } from "../../finance/spec/spec.ts";
-import { list, share, withinOne, yearly, years, yuan } from "../../finance/spec/values.ts";
+import { list, share, withinOne, yearly, years, yuan } from "../../specs/values.ts";
 import { calculate } from "../../graph/evaluate.ts";
 import { type Expr, sum } from "../../graph/expr.ts";
 import type { Row } from "../../graph/model.ts";

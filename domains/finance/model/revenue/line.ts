@@ -3,8 +3,8 @@ import { type Fact, RATES } from "../../../facts/finance.ts";
 import type { Expr, Ref } from "../../../graph/expr.ts";
 import type { Unit } from "../../../graph/model.ts";
 import { quantityIn, RATE, WHOLE_YEARS, YUAN_PER_WAN } from "../../../graph/units.ts";
-import { splitUnit, type Yearly } from "../../spec/values.ts";
-import type { Fields } from "../fields.ts";
+import { splitUnit, type Yearly } from "../../../specs/values.ts";
+import type { Fields } from "../../../specs/fields.ts";
 import { GROWTH, SHAPE, type Study } from "../study.ts";
 import type { VatTerms } from "../vat_split.ts";
 

@@ -1,7 +1,7 @@
 // 营业收入 and 销项税额, from lines of any revenue model.
 import { type Expr, min, onePlus, type Ref, sum } from "../../../graph/expr.ts";
 import type { RevenueLine, RevenueModel } from "../../spec/revenue.ts";
-import type { Fields } from "../fields.ts";
+import type { Fields } from "../../../specs/fields.ts";
 import type { Investment } from "../investment.ts";
 import type { Study } from "../study.ts";
 import { splitVat, type VatSplit } from "../vat_split.ts";

@@ -3,8 +3,9 @@ import { RATES } from "../../../facts/finance.ts";
 import { max, min } from "../../../graph/expr.ts";
 import { countIn, quantityIn, RATE, WAN } from "../../../graph/units.ts";
 import type { RevenueLine } from "../../spec/revenue.ts";
-import { splitUnit } from "../../spec/values.ts";
-import { PRICE, type Reading } from "../fields.ts";
+import { splitUnit } from "../../../specs/values.ts";
+import type { Reading } from "../../../specs/fields.ts";
+import { PRICE } from "../factors.ts";
 import { type Line, priceIn, type Yield } from "./line.ts";
 
 export const AS_PRICE: Reading = { factors: PRICE };

@@ -1,6 +1,6 @@
-// The kinds of value that a FinanceSpec is made of.
+// The kinds of value that the spec of a model is made of.
 import * as z from "zod";
-import { fraction, label } from "../../../runtime/fields.ts";
+import { fraction, label } from "../../runtime/fields.ts";
 
 export const MAX_YEARS = 60;
 

@@ -1,25 +1,12 @@
 // Turns the numbers of a spec into the inputs of its model, each on first use.
-import { toPointer } from "../../../runtime/json.ts";
-import { citation, type Fact } from "../../facts/finance.ts";
-import type { Ref, Span } from "../../graph/expr.ts";
-import type { Graph } from "../../graph/graph.ts";
-import { type Input, periods, type Unit } from "../../graph/model.ts";
-import type { Yearly } from "../spec/values.ts";
+import { toPointer } from "../../runtime/json.ts";
+import { citation, type Fact } from "../facts/finance.ts";
+import type { Ref, Span } from "../graph/expr.ts";
+import type { Graph } from "../graph/graph.ts";
+import { type Input, periods, type Unit } from "../graph/model.ts";
+import type { Yearly } from "./values.ts";
 
-/** What a multiplier of that name scales. `income` is prices and subsidies together, for a bond's stress test. */
-export const FACTORS = {
-  construction_investment: "建设投资",
-  price: "价格",
-  volume: "产销量",
-  operating_cost: "经营成本",
-  income: "项目收入",
-} as const;
-export type Factor = keyof typeof FACTORS;
-
-export const PRICE: Factor[] = ["price", "income"];
-
-export interface Reading extends Partial<Pick<Input, "fixed" | "min" | "max" | "integer">> {
-  factors?: Factor[];
+export interface Reading extends Partial<Pick<Input, "fixed" | "min" | "max" | "integer" | "factors">> {
   /** The years that a list covers, if not the operating years. */
   span?: Span;
   /** Years past the end of a list are zero, rather than its last value. */
