@@ -9,7 +9,7 @@
 //   table.ts       the other options of a table: `dropped` columns, `defaults`, and `reshape` for a wide one.
 //   shelf.ts       (await shelfOf(context.firm, CLIENTS)).records is a Map of `Held<Client>` by id, cached.
 //   replies.ts     `limit`; provenance(held); listing("clients", hits, input); noData(CLIENTS, …); notFound(…).
-//   full_text.ts   ranked passages of a collection's documents.
+//   documents.ts   a record's text, stored apart; full_text.ts searches the texts of a collection.
 //
 // An import is one object, committed by one append to the collection's stream, so it is whole or absent.
 
@@ -26,13 +26,15 @@ export interface Collection<T> {
   keys(value: T): readonly (string | undefined)[];
   /** Two that share a key are yet not the same, such as namesakes with different registration codes. */
   distinct?(a: T, b: T): boolean;
-  /** The firm's own id for a new record, if it gave one. */
+  /** The id that a row states, if any: that of the record it updates, or the firm's own for a new one. */
   id?(value: T): string | undefined;
   /**
    * A record after another row of it; merging the same row twice must change nothing. Without this a row replaces the
    * record, and a row that contradicts an earlier one of its import is rejected.
    */
   merge?(held: T, row: T): T;
+  /** It merges only into what earlier imports left, so rows that contradict each other are still rejected. */
+  oneRowEach?: boolean;
 }
 
 /** A record as it is stored. */

@@ -54,6 +54,14 @@ const PER = /[%％‰]\s*\)?$/;
 
 export const text = columnOf(textIn);
 
+export const LONGEST_NAME = 60;
+
+/** Text that a reply repeats many times, and that must therefore be short. */
+export const shortText = columnOf((cell) => {
+  if (cell.text.length > LONGEST_NAME) throw badValue(`超过 ${LONGEST_NAME} 个字`);
+  return textIn(cell);
+});
+
 /** Half-width, without spaces, in capitals, and with its leading zeros. */
 export const code = columnOf((cell) => {
   const written = halfWidth(textIn(cell)).replace(/^'|\s+/g, "").toUpperCase();

@@ -85,8 +85,9 @@ async function match<T>(
     const { value, file, row, locator } = draft;
     const reject = (reason: string): number => rejections.push({ file, row, locator, reason });
     const keys = keysOf(value);
-    const fitting = keys
-      .map((key) => [...byKey.get(key) ?? []].filter((each) => !collection.distinct?.(each.value, value)))
+    const named = byId.get(collection.id?.(value) ?? "");
+    const fitting = [named ? [named] : [], ...keys.map((key) => [...byKey.get(key) ?? []])]
+      .map((sharing) => sharing.filter((each) => !collection.distinct?.(each.value, value)))
       .find(({ length }) => length > 0) ?? [];
     if (fitting.length > 1) {
       reject(`与多条已有记录相符（${fitting.slice(0, 5).map(({ id }) => id).join("、")}），无法确定是哪一条`);
@@ -96,7 +97,7 @@ async function match<T>(
     const target = known ?? { id: collection.id?.(value) ?? await newId(collection, keys[0], byId), value, drafts: [] };
     const [first] = target.drafts;
     if (!known && byId.has(target.id)) reject(`编号 ${target.id} 已用于另一条记录`);
-    else if (first && !collection.merge && !same(target.value, value)) {
+    else if (first && (!collection.merge || collection.oneRowEach) && !same(first.value, value)) {
       reject(`与${first.row === undefined ? `文件 ${first.file} ` : `第 ${first.row} 行`}是同一条记录，但内容不同`);
     } else {
       target.value = known && collection.merge ? collection.merge(target.value, value) : value;

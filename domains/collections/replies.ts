@@ -8,6 +8,10 @@ import { type Held, importToolOf } from "./collection.ts";
 export const DEFAULT_LIMIT = 20;
 export const limit: z.ZodOptional<z.ZodNumber> = z.number().int().min(1).max(200).optional().describe("默认 20");
 
+export const year: z.ZodOptional<z.ZodNumber> = z.number().int().min(1900).max(2199).optional();
+
+export const offset: z.ZodOptional<z.ZodNumber> = z.number().int().min(0).optional().describe("上一次的 next_offset");
+
 export function provenance({ source, as_of, file, locator, import_id }: Held<unknown>): JsonObject {
   return { origin: "imported", source, as_of, file, locator, import_id };
 }

@@ -41,7 +41,7 @@ export function importTool<T, Shape extends z.ZodRawShape = Record<never, never>
   { description, input, read, after }: Importer<Shape> & {
     read(input: ImportInput<Shape>, context: WriteContext): Promise<Batch<T>>;
     /** Brings what is derived from the collection up to date, so that the next search need not. */
-    after?(context: WriteContext): Promise<void>;
+    after?(context: WriteContext): Promise<unknown>;
   },
 ): Tool {
   return tool({
@@ -106,7 +106,8 @@ function importReply(
   return { ...found, status: "partial", code: "rows_rejected", message };
 }
 
-export function removeTool<T>(collection: Collection<T>): Tool {
+/** `after` is as for an import: it takes the removed text out of an index. */
+export function removeTool<T>(collection: Collection<T>, after?: (context: WriteContext) => Promise<unknown>): Tool {
   const { name, label: what, removeTool = `remove_${name}` } = collection;
   return tool({
     name: removeTool,
@@ -118,7 +119,8 @@ export function removeTool<T>(collection: Collection<T>): Tool {
       ids: z.array(label(200)).min(1).max(200).optional(),
       import_id: objectId(IMPORTS.prefix).optional(),
     },
-    run: async ({ ids, import_id }, { firm }) => {
+    run: async ({ ids, import_id }, context) => {
+      const { firm } = context;
       if ((ids === undefined) === (import_id === undefined)) {
         throw invalidArgument("/ids", "ids 和 import_id 须给出且只给出一个");
       }
@@ -133,6 +135,7 @@ export function removeTool<T>(collection: Collection<T>): Tool {
         }
         const removed = [...new Set(ids)];
         if (!await tryChange(firm, collection, shelf, ids ? { removed } : { withdrawn: import_id! })) continue;
+        await after?.(context);
         const gone = removed.length + touched.filter(({ length }) => length === 1).length;
         const restored = touched.filter((versions) => versions.length > 1 && isOfImport(versions.at(-1)!)).length;
         const later = touched.filter((versions) => !isOfImport(versions.at(-1)!)).length;

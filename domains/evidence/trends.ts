@@ -1,4 +1,5 @@
 // 同比, 环比, CAGR and 共同比, as fractions, each with its base.
+import { compoundRate } from "../math/growth.ts";
 import { relativeChange } from "../quantities/decimal.ts";
 import { parsePeriod, type Period, periodLabel, PERIODS_PER_YEAR } from "../quantities/periods.ts";
 import { convert, unitOf } from "../quantities/units.ts";
@@ -104,7 +105,7 @@ function compound(series: readonly Point[]): Outcome[] {
   const [first, last] = [series[0], series[series.length - 1]];
   if (first === last) return [];
   const elapsed_years = (last.tick - first.tick) / PERIODS_PER_YEAR[first.time.granularity];
-  const rate = (last.value / first.value) ** (1 / elapsed_years) - 1;
+  const rate = compoundRate(first.value, last.value, elapsed_years);
   if (first.value <= 0 || last.value < 0 || !Number.isFinite(rate)) return [issue(last, "cagr_undefined", "cagr")];
   return [{ ...result("cagr", last, first, rate), elapsed_years }];
 }

@@ -52,7 +52,7 @@ export async function readImported(workspace: WorkspaceReader, id: string): Prom
 }
 
 /** A relative path is tried from the working directory and then from each root. The command line needs no root. */
-export async function readLocal(given: string, context: Pick<Context, "config" | "channel">): Promise<GivenFile> {
+export function locate(given: string, context: Pick<Context, "config" | "channel">): { name: string; real: string } {
   const roots = importRoots(context);
   const refusal = (code: string, message: string): Refusal =>
     new Refusal(code, message + (context.channel === "cli" ? "" : describeRoots(roots)), { warnings: roots.warnings });
@@ -68,11 +68,17 @@ export async function readLocal(given: string, context: Pick<Context, "config" |
       `${shown}（或其链接指向的文件）不在导入目录内，或位于以点开头的隐藏路径。`,
     );
   }
+  return { name: basename(path), real };
+}
+
+export async function readLocal(given: string, context: Pick<Context, "config" | "channel">): Promise<GivenFile> {
+  const { name, real } = locate(given, context);
+  const shown = given.slice(0, 300);
   try {
     const { isFile, size } = await Deno.lstat(real);
     if (!isFile) throw new Refusal("local_source_unsafe", `${shown} 不是普通文件（是文件夹、管道或设备）。`);
     if (size > MAX_FILE_BYTES) throw tooLarge(size, MAX_FILE_BYTES, "文件");
-    return { name: basename(path), bytes: await Deno.readFile(real) };
+    return { name, bytes: await Deno.readFile(real) };
   } catch (error) {
     if (!(error instanceof Deno.errors.PermissionDenied || error instanceof Deno.errors.Busy)) throw error;
     throw new Refusal("local_source_unreadable", `无法读取 ${shown}：没有权限，或文件正被其他程序占用。`);
