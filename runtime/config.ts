@@ -18,6 +18,7 @@ export interface Config {
   /** `formal` refuses unconfirmed specs and draft exports. */
   profile: "core" | "formal";
   tavily: { key: string | undefined; baseUrl: string };
+  amap: { key: string | undefined; baseUrl: string };
   /** Pages on private addresses may be fetched. */
   allowPrivateUrls: boolean;
   /** Exact hosts that may have a private address, over HTTPS only. */
@@ -64,6 +65,7 @@ export function readConfig(variable: (name: string) => string | undefined = (nam
       key: setting("TAVILY_API_KEY")?.replace(/^Bearer\b\s*/i, "") || undefined,
       baseUrl: serviceUrl("TAVILY_BASE_URL", "https://api.tavily.com"),
     },
+    amap: { key: setting("AMAP_KEY"), baseUrl: serviceUrl("AMAP_BASE_URL", "https://restapi.amap.com") },
     allowPrivateUrls: ["1", "true"].includes(choice("ALLOW_PRIVATE_URLS", ["0", "1", "false", "true"], "0")),
     trustedHttpsHosts: setting("TRUSTED_HTTPS_PRIVATE_IP_HOSTS")?.toLowerCase().match(/[^\s,;，；、]+/g) ?? [],
   };

@@ -40,6 +40,11 @@ export class NetworkError extends Error {
   }
 }
 
+/** A provider's JSON, with the key taken out wherever it is echoed. */
+export function parseWithoutKey(text: string, key: string): unknown {
+  return JSON.parse(text, (_, value) => typeof value === "string" ? value.replaceAll(key, "***") : value);
+}
+
 /** One operation of the system, which may be unable to stop when the signal aborts. */
 export function networkStep<T>(fault: NetworkFault, operation: Promise<T>, signal?: AbortSignal | null): Promise<T> {
   return new Promise((resolve, reject) => {

@@ -1,6 +1,6 @@
 // The Tavily HTTP API. Errors are judged by status alone, and nothing of an error's body is passed on.
 import * as z from "zod";
-import { NetworkError } from "../../../runtime/network.ts";
+import { NetworkError, parseWithoutKey } from "../../../runtime/network.ts";
 import { cancelled, Refusal } from "../../../runtime/outcome.ts";
 import type { Context } from "../../../runtime/tool.ts";
 
@@ -90,9 +90,7 @@ async function attempt<T>(caller: Caller, { path, body, reply }: Exchange<T>, se
       signal: AbortSignal.any([signal, network.timeout(seconds)]),
     });
     if (status !== 200) return refusalFor(status, headers);
-    const withoutKey = (_: string, value: unknown): unknown =>
-      typeof value === "string" ? value.replaceAll(key, "***") : value;
-    return reply.parse(JSON.parse(text, withoutKey));
+    return reply.parse(parseWithoutKey(text, key));
   } catch (error) {
     if (error instanceof NetworkError) return unavailable(error.fault === "timeout" ? "超时" : "连接失败");
     if (error instanceof SyntaxError || error instanceof z.ZodError) return unavailable("响应无法解读");

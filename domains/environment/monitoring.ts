@@ -1,0 +1,91 @@
+// The measurements that a firm imports from bulletins and monitoring reports.
+import type { Collection } from "../collections/collection.ts";
+import { badValue, columnOf, number, period, required, type RowOf, shortText, text } from "../collections/columns.ts";
+import { compact } from "../quantities/characters.ts";
+import { parsePeriod, periodLabel } from "../quantities/periods.ts";
+import type { Measurement } from "./rating.ts";
+import { detectionLimitIn, mediumOfUnit } from "./vocabulary.ts";
+
+export interface Reading extends Measurement {
+  medium: "air" | "water";
+  place: string;
+  basin?: string;
+  /** 2025, 2025Q3, 2025-07 or 2025-07-15. */
+  period: string;
+}
+
+export const MONITORING: Collection<Reading> = {
+  name: "monitoring_data",
+  label: "环境监测",
+  prefix: "reading",
+  keys: ({ medium, place, basin, period, item, condition, percentile }) => [
+    [medium, place, basin, period, item, condition, percentile].map((part) => compact(String(part ?? ""))).join("\n"),
+  ],
+};
+
+const periodOrQuarter = columnOf((cell, header) => {
+  const parsed = parsePeriod(cell.text);
+  return parsed?.granularity === "quarter" ? periodLabel(parsed) : period().read(cell, header);
+});
+
+const result = columnOf((cell, header): Pick<Measurement, "value" | "below_detection"> => {
+  const detectionLimit = detectionLimitIn(cell.text);
+  if (detectionLimit) return { value: detectionLimit, below_detection: true };
+  if (/^(n\.?d\.?|未检出)$/i.test(compact(cell.text))) throw badValue("须写明检出限，如 0.01L 或 <0.01");
+  return { value: number().read(cell, header) };
+});
+
+export const MONITORING_COLUMNS = {
+  place: required(
+    shortText(
+      "地点",
+      "断面名称",
+      "断面",
+      "监测断面",
+      "监测点位",
+      "点位名称",
+      "点位",
+      "城市",
+      "地区",
+      "section",
+      "city",
+    ),
+  ),
+  period: required(
+    periodOrQuarter("时期", "监测日期", "采样日期", "日期", "监测时间", "时间", "年份", "年度", "date", "year"),
+  ),
+  item: required(shortText("项目", "监测项目", "检测项目", "污染物", "指标", "监测因子", "pollutant")),
+  condition: text("条件", "平均时间", "取值时间", "评价指标", "年评价指标", "水体类型"),
+  value: required(result("数值", "监测值", "监测结果", "检测结果", "浓度", "现状浓度", "浓度值")),
+  unit: shortText("单位", "计量单位"),
+  basin: shortText("流域", "所属流域", "水系", "河流", "河流名称", "所在水体"),
+  source: text("来源", "资料来源", "数据来源"),
+};
+
+/** `valueHeader` may hold the unit: 浓度(μg/m³). */
+export async function readingOf(row: RowOf<typeof MONITORING_COLUMNS>, valueHeader: string): Promise<Reading> {
+  const [{ readMeasurement }, { itemNamed }] = await Promise.all([import("./rating.ts"), import("./limits.ts")]);
+  const { place, basin, period, item, condition, value } = row;
+  const headerUnit = /[(/]\(?([^()]+)\)?$/.exec(compact(valueHeader))?.[1];
+  const unit = row.unit ?? (itemNamed("water", item) === "pH" ? "" : headerUnit);
+  const medium = unit === undefined ? undefined : mediumOfUnit(unit);
+  if (medium === "noise") throw badValue("只导入空气和地表水的数据；噪声请直接用 rate_measurement 评价");
+  if (!medium) {
+    throw badValue(`${unit ? `不认识单位“${unit}”` : "缺少单位"}：空气用 μg/m3 或 mg/m3，水用 mg/L、μg/L 或 个/L`);
+  }
+  const other = medium === "air" ? "water" : "air";
+  if (!itemNamed(medium, item) && itemNamed(other, item)) {
+    throw badValue(`${item} 是${other === "air" ? "空气" : "地表水"}的项目，与单位“${unit}”不符`);
+  }
+  const read = readMeasurement(medium, { item, condition, unit, ...value });
+  if ("fault" in read) throw badValue(read.fault);
+  if (read.condition === "year" && period.length > 4) throw badValue(`年平均值的时期应只写年份，而不是 ${period}`);
+  return { medium, place, basin, period, ...read };
+}
+
+/** The day whose standard applies. */
+export function lastDayOf(period: string): string {
+  if (period.length === 10) return period;
+  const month = period.length === 4 ? 12 : Number(period.slice(5)) * (period[4] === "Q" ? 3 : 1);
+  return new Date(Date.UTC(Number(period.slice(0, 4)), month, 0)).toISOString().slice(0, 10);
+}

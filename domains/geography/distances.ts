@@ -1,0 +1,21 @@
+import { rounded } from "../quantities/decimal.ts";
+import { liesWithin } from "../regions/region.ts";
+import { greatCircleKm } from "./coordinates.ts";
+import type { Place } from "./place.ts";
+
+/** Our rule of thumb for a road's length over the straight line. */
+export const ROAD_FACTOR = 1.25;
+
+export const toMetres = (km: number): number => rounded(km, 3);
+
+/** A prefecture's seat is no guide to how far one of its counties is from another. */
+function isTooRough({ remote, standIn }: Place, { code }: Place): boolean {
+  return remote || standIn !== undefined && code !== undefined && liesWithin({ code }, standIn);
+}
+
+/** Null where the two points say nothing of how far apart the places are. */
+export function kmBetween(a: Place, b: Place): number | null {
+  const km = greatCircleKm(a.point, b.point);
+  const isOneSeat = km === 0 && a.precision !== "poi" && b.precision !== "poi";
+  return isOneSeat || isTooRough(a, b) || isTooRough(b, a) ? null : km;
+}

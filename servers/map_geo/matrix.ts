@@ -1,0 +1,127 @@
+import * as z from "zod";
+import { LONGEST_NAME } from "../../domains/collections/columns.ts";
+import { converted } from "../../domains/geography/coordinates.ts";
+import { kmBetween, ROAD_FACTOR, toMetres } from "../../domains/geography/distances.ts";
+import { type Place, shown } from "../../domains/geography/place.ts";
+import { rounded } from "../../domains/quantities/decimal.ts";
+import { cursor, label } from "../../runtime/fields.ts";
+import { jsonBytes, type JsonObject } from "../../runtime/json.ts";
+import { type FieldError, invalidArgument, Refusal } from "../../runtime/outcome.ts";
+import { offsetOf, page, PAGE_BYTES } from "../../runtime/paging.ts";
+import { type Context, type Tool, tool } from "../../runtime/tool.ts";
+import { abroadWarnings, datum, point, provider } from "./arguments.ts";
+
+const ends = (most: number) => z.array(z.union([label(LONGEST_NAME), point])).min(1).max(most);
+const INPUT = {
+  origins: ends(100).describe("地名或 {lat, lng, label}"),
+  destinations: ends(25),
+  provider,
+  datum,
+  cursor,
+};
+type Input = z.output<z.ZodObject<typeof INPUT>>;
+
+/** About what a reply holds, so that AMap's quota is not spent on rows that are then cut. */
+const AMAP_ORIGINS = 25;
+const ROW_BYTES = 2_500;
+const SHOWN_CANDIDATES = 8;
+
+/** Refuses, for all of them at once, the names that are not one place. */
+async function locateAll(input: Input, from: number, to: number, context: Context): Promise<[Place[], Place[]]> {
+  const { locator } = await import("../../domains/geography/locate.ts");
+  const locate = await locator(input.provider, context);
+  const named = new Map<string, Place[]>();
+  const fieldErrors: FieldError[] = [];
+
+  async function placesOf(field: "origins" | "destinations", first = 0, last?: number): Promise<Place[]> {
+    const places: Place[] = [];
+    for (const [index, end] of input[field].slice(first, last).entries()) {
+      if (typeof end !== "string") {
+        const name = end.label ?? `${end.lat}, ${end.lng}`;
+        places.push({ name, point: converted(end, input.datum, "wgs84"), precision: "poi", details: {} });
+        continue;
+      }
+      const found = named.get(end) ?? await locate(end);
+      named.set(end, found);
+      places.push(found[0]);
+      if (found.length === 1) continue;
+      const listed = found.slice(0, SHOWN_CANDIDATES).map(({ name, code, details }) =>
+        `${name}（${code ?? details.id}）`
+      );
+      const message = found.length === 0 ? `找不到“${end}”` : `“${end}”可指 ${listed.join("、")}`;
+      fieldErrors.push({ pointer: `/${field}/${first + index}`, message });
+    }
+    return places;
+  }
+
+  const places: [Place[], Place[]] = [await placesOf("origins", from, to), await placesOf("destinations")];
+  if (fieldErrors.length === 0) return places;
+  const message = "有地名不能确定，见 field_errors。请写明上级行政区，改用坐标，或先用 import_pois 导入。";
+  throw new Refusal("place_unresolved", message, { fieldErrors });
+}
+
+function estimated(straight: (number | null)[][]): JsonObject[] {
+  return straight.map((row) => ({ road_km_estimate: row.map((km) => km && rounded(km * ROAD_FACTOR, 1)) }));
+}
+
+async function driven(
+  straight: (number | null)[][],
+  [origins, destinations]: [Place[], Place[]],
+  context: Context,
+): Promise<JsonObject[]> {
+  const { amapDrives, amapSource } = await import("../../domains/geography/amap.ts");
+  const columns: Awaited<ReturnType<typeof amapDrives>>[] = [];
+  for (const { point } of destinations) {
+    await context.checkpoint(columns.length, destinations.length);
+    columns.push(await amapDrives(context, origins.map(({ point }) => point), point));
+  }
+  return straight.map((row, index) => {
+    const drives = row.map((km, column) => km === null ? { metres: null, seconds: null } : columns[column][index]);
+    return {
+      driving_km: drives.map(({ metres }) => metres && toMetres(metres / 1000)),
+      driving_minutes: drives.map(({ seconds }) => seconds && rounded(seconds / 60, 1)),
+      ...amapSource(context),
+    };
+  });
+}
+
+export const distanceMatrix: Tool = tool({
+  name: "distance_matrix",
+  description:
+    "各起点到各终点的直线距离（km）。离线另给 1.25 倍的公路里程估算；高德给驾车里程和时间。每行各数与 destinations 同序，null 是无法给出。",
+  effect: "reads",
+  openWorld: true,
+  input: INPUT,
+  async run(input, context) {
+    const first = offsetOf(input.cursor);
+    if (first >= input.origins.length) throw invalidArgument("/cursor", "已超出 origins 的范围");
+    const isAmap = input.provider === "amap";
+    const places = await locateAll(input, first, isAmap ? first + AMAP_ORIGINS : Infinity, context);
+    const [origins, destinations] = places;
+    const columns = destinations.map((place) => shown(place, input.datum));
+    const bytes = PAGE_BYTES - jsonBytes(columns);
+    if (bytes < ROW_BYTES) throw invalidArgument("/destinations", "这些终点的资料一次放不下，请分两次查询");
+
+    const straight = origins.map((from) => destinations.map((to) => kmBetween(from, to)));
+    const roads = isAmap ? await driven(straight, places, context) : estimated(straight);
+    const all = origins.map((from, index) => (
+      { from: shown(from, input.datum), straight_km: straight[index].map((km) => km && toMetres(km)), ...roads[index] }
+    ));
+    const rows = page(all, undefined, { bytes }).items;
+    const used = [...origins.slice(0, rows.length), ...destinations];
+    const next = first + rows.length;
+    return {
+      data: { destinations: columns, rows, next_cursor: next < input.origins.length ? String(next) : undefined },
+      warnings: [
+        isAmap
+          ? "驾车里程和时间随路况变化；高德找不到路线时为 null。"
+          : `road_km_estimate 是直线距离的 ${ROAD_FACTOR} 倍，只是估算，不是实际里程。`,
+        ...straight.slice(0, rows.length).flat().includes(null)
+          ? ["两地落在同一个驻地，或一地只能以省会或两地共同上级的驻地代替时，距离为 null，不是 0。请给出坐标。"]
+          : [],
+        ...abroadWarnings(used.map(({ point }) => point)),
+        ...new Set(used.flatMap(({ caveat }) => caveat ?? [])),
+      ],
+    };
+  },
+});

@@ -1,0 +1,79 @@
+import * as z from "zod";
+import { DEFAULT_LIMIT, limit, listing, noData } from "../../domains/collections/replies.ts";
+import { converted, greatCircleKm } from "../../domains/geography/coordinates.ts";
+import { toMetres } from "../../domains/geography/distances.ts";
+import { type Place, shown } from "../../domains/geography/place.ts";
+import { importedPlaces, POIS } from "../../domains/geography/pois.ts";
+import { compact } from "../../domains/quantities/characters.ts";
+import { cursor, label } from "../../runtime/fields.ts";
+import type { JsonObject } from "../../runtime/json.ts";
+import { invalidArgument, type Outcome } from "../../runtime/outcome.ts";
+import { offsetOf } from "../../runtime/paging.ts";
+import { type Context, type Tool, tool } from "../../runtime/tool.ts";
+import { abroadWarnings, datum, lat, lng, provider } from "./arguments.ts";
+
+const INPUT = {
+  lat,
+  lng,
+  type: label(40).optional().describe("如 机场、学校。高德须给出，也可用其六位类型码"),
+  radius_km: z.number().positive().max(100).default(5).describe("高德最大 50"),
+  provider,
+  datum,
+  limit,
+  cursor,
+};
+type Input = z.output<z.ZodObject<typeof INPUT>>;
+
+const SHOWN_TYPES = 20;
+const typesOf = (places: readonly Place[]): string[] =>
+  [...new Set(places.map(({ details }) => String(details.type)))].slice(0, SHOWN_TYPES);
+const kindOf = (type: string): string => compact(type).replace(/^(airports?|飞机场)$/, "机场");
+
+function byDistance(places: readonly Place[], input: Input, radiusKm: number): JsonObject[] {
+  const centre = converted(input, input.datum, "wgs84");
+  return places.map((place) => ({ place, km: greatCircleKm(centre, place.point) }))
+    .filter(({ km }) => km <= radiusKm)
+    .sort((a, b) => a.km - b.km)
+    .map(({ place, km }) => ({ ...shown(place, input.datum), distance_km: toMetres(km) }));
+}
+
+async function offline(input: Input, { firm }: Context): Promise<Outcome> {
+  const { AIRPORTS } = await import("../../domains/geography/embedded.ts");
+  const all = [...AIRPORTS, ...await importedPlaces(firm)];
+  const wanted = kindOf(input.type ?? "");
+  const searched = all.filter(({ details }) => kindOf(String(details.type)).includes(wanted));
+  const pois = byDistance(searched, input, input.radius_km);
+  const data = { ...listing("pois", pois, input), radius_km: input.radius_km, searched_types: typesOf(searched) };
+  const warnings = [
+    "离线只查内置的民用机场（2023 年 4 月）和本单位导入的地点。未列出不等于不存在，不能据此认定周边没有敏感目标。",
+  ];
+  if (pois.length > 0) return { data, warnings };
+  return { ...noData(POIS, searched.length > 0 ? "no_match" : "not_covered", typesOf(all), data), warnings };
+}
+
+async function fromAmap(input: Input, context: Context): Promise<Outcome> {
+  const { AMAP_MAX_RADIUS_KM, amapAround } = await import("../../domains/geography/amap.ts");
+  const { type, radius_km } = input;
+  if (radius_km > AMAP_MAX_RADIUS_KM) throw invalidArgument("/radius_km", `高德最多查 ${AMAP_MAX_RADIUS_KM} 公里`);
+  if (type === undefined) throw invalidArgument("/type", "用高德时须给出类型，如 学校：不给类型查不到全部地点");
+  // One more than the page, to know whether another follows.
+  const count = offsetOf(input.cursor) + (input.limit ?? DEFAULT_LIMIT) + 1;
+  const places = await amapAround(context, converted(input, input.datum, "wgs84"), radius_km, type, count);
+  const page = listing("pois", byDistance(places, input, Infinity), input);
+  const data = { ...page, total: places.length < count ? places.length : null, radius_km, searched_types: [type] };
+  const warnings = ["高德的收录不一定完整，敏感目标须经现场踏勘核实。"];
+  return { ...places.length > 0 ? { data } : noData(POIS, "no_match", "高德收录的地点", data), warnings };
+}
+
+export const nearbyPois: Tool = tool({
+  name: "nearby_pois",
+  description:
+    "按直线距离列出某点周边的地点。离线只有机场和导入的地点；学校、医院、湿地等未导入的类型答 not_covered，不表示周边没有。",
+  effect: "reads",
+  openWorld: true,
+  input: INPUT,
+  async run(input, context) {
+    const outcome = await (input.provider === "amap" ? fromAmap : offline)(input, context);
+    return { ...outcome, warnings: [...abroadWarnings([input]), ...outcome.warnings ?? []] };
+  },
+});
