@@ -46,7 +46,8 @@ const isOurs = ([{ cell, error }]: Origin[]): boolean => cell.recalculated === t
 function errorFault(subject: WorkbookSubject, group: Origin[], heirs: number): Fault {
   const [{ cell, error }] = group;
   const formula = subject.formulas.get(cell);
-  const [cause, fix] = CAUSES[error] ?? ["公式无法计算", "改正公式或它引用的单元格。"];
+  const [cause, fix] = CAUSES[error === "#N/A" && formula?.functions.join() === "IRR" ? "#NUM!" : error] ??
+    ["公式无法计算", "改正公式或它引用的单元格。"];
   const says = formula && hasBrokenReference(formula)
     ? "的公式含有失效的引用 #REF!"
     : `${cell.recalculated ? "没有保存结果，重算得到" : "是"}错误值 ${error}`;
@@ -55,12 +56,12 @@ function errorFault(subject: WorkbookSubject, group: Origin[], heirs: number): F
     says: `${says}：${cause}。${heirs > 0 ? `另有 ${heirs} 个单元格因引用它而出错。` : ""}`,
     expected: typeof result === "number" && cell.type === "error" ? valueText(result, cell) : "有效的计算结果",
     actual: error,
-    working: formula && quoted(cell) + diagnosis(subject, formula, result!),
+    working: formula && quoted(cell) + diagnosis(formula, result!),
     fix,
   });
 }
 
-function diagnosis(subject: WorkbookSubject, formula: Formula, result: Scalar | Unknown): string {
+function diagnosis(formula: Formula, result: Scalar | Unknown): string {
   const { cell, functions } = formula;
   if (cell.type !== "error" || hasBrokenReference(formula)) return "";
   if (typeof result === "number") return `；按所引用单元格的现值重算为 ${valueText(result, cell)}`;
@@ -115,6 +116,8 @@ function departures(subject: WorkbookSubject): Fault[] {
     const result = results!.get(cell);
     if (result === undefined || result instanceof Unknown || cell.recalculated || cell.type === "error") return false;
     const stored = valueIn(cell);
+    // LibreOffice saves a dash in a figure's cell of an XLS as 0.
+    if (stored === 0 && typeof result === "string" && !/[\p{L}\p{N}]/u.test(result)) return false;
     return typeof result === "number" && typeof stored === "number" ? !agree(cell, result, stored) : result !== stored;
   };
   const origins = dependencies.origins((cell) => departs(cell) || cell.type === "error");

@@ -9,7 +9,7 @@ import { type Formula, readsAnotherWorkbook } from "./formulas.ts";
 import type { WorkbookSubject } from "./subject.ts";
 
 /** Print areas, filters and custom views, which the program names for itself. */
-const PROGRAM_NAME = /^(_xl|_FilterDatabase$|Print_(Area|Titles)$|Z_[\dA-F_]+\.wvu\.)/i;
+const PROGRAM_NAME = /^(_xl|_FilterDatabase$|Print_(Area|Titles)$|Z_[\dA-F_]+\.?wvu[._])/i;
 const VOLATILE = new Set(["NOW", "TODAY", "RAND", "RANDBETWEEN", "OFFSET", "INDIRECT"]);
 
 const ofWorkbook = (topic: string, fault: Omit<Fault, "location" | "topic">): Fault => ({

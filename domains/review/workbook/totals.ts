@@ -24,6 +24,7 @@ const TOTAL = /合计|总计|小计|^total$|^subtotal$/i;
 const TOTAL_HEADING = /^(合计|总计|小计|total)(\(.*\))?$/i;
 const DETAIL = /^\(?(其中|减|注)/;
 const MOST_ITEMS = 400;
+const MOST_SUBTOTALS = 12;
 
 export function wrongTotals(subject: WorkbookSubject): { wrong: WrongTotal[]; totals: Cell[] } {
   const found = [...subject.layouts.values()].map((layout) => {
@@ -195,8 +196,13 @@ function itemLines(layout: Layout, label: Cell, figure: Cell): Line[][] {
   const top = layout.heading(figure)?.row ?? 0;
   const linesFrom = (step: number): Line[] => {
     const lines: Line[] = [];
-    for (let row = label.row + step; row > top && lines.length < MOST_ITEMS; row += step) {
+    for (
+      let row = label.row + step, totals = 0;
+      row > top && lines.length < MOST_ITEMS && totals < MOST_SUBTOTALS;
+      row += step
+    ) {
       const cell = layout.label({ row, column: figure.column });
+      if (cell && TOTAL.test(cell.text)) totals++;
       if (cell) lines.push({ row, label: compact(cell.text), number: layout.itemNumber(cell) });
       else if (!layout.rows.has(row) && !layout.rows.has(row + step)) break;
     }
@@ -216,6 +222,7 @@ function itemLines(layout: Layout, label: Cell, figure: Cell): Line[][] {
   const below = own
     ? until(linesFrom(1), ({ number }) => !!number && depthOf(number) <= depthOf(own)).filter(({ number }) => number)
     : [];
+  if (above.length === MOST_ITEMS && !above.some((line) => TOTAL.test(line.label))) return [];
   const block = until(above, (line) => TOTAL.test(line.label)).toReversed();
   const readings = [
     stated?.every((line) => line !== undefined) ? stated : [],

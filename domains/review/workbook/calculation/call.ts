@@ -21,6 +21,8 @@ export interface Call {
   matrix(value: Value, size?: Size): Matrix;
   /** All but the empty cells, at no cost for those. */
   filled(value: Value): Scalar[];
+  /** What is worked out from a long range alone is kept under `name`, for the thousand formulas that read the same. */
+  once<T>(name: string, value: Value, compute: () => T): T;
 }
 
 export type Functions = Record<string, (call: Call) => Value>;

@@ -1,8 +1,8 @@
 // One formula's result from the values of the cells that it reads.
-import { isOneCell, type Position } from "../../../readers/workbook/address.ts";
+import { areaText, isOneCell, type Position } from "../../../readers/workbook/address.ts";
 import { type Cell, cellAt, cellsIn, findSheet, type Workbook } from "../../../readers/workbook/model.ts";
 import { References } from "../../../readers/workbook/references.ts";
-import { type Expression, expressionOf, type Formula, type Operand, type Place } from "../formulas.ts";
+import { covers, type Expression, expressionOf, type Formula, type Operand, type Place } from "../formulas.ts";
 import { type Call, commonSize, sizeOf } from "./call.ts";
 import { FUNCTIONS } from "./functions.ts";
 import { parse, type Tree } from "./syntax.ts";
@@ -21,9 +21,10 @@ import {
 } from "./values.ts";
 
 /** Cells of ranges read in all, and held for one range: a few seconds, and some tens of megabytes. */
-const MOST_READS = 30_000_000;
+const MOST_READS = 20_000_000;
 const LARGEST_MATRIX = 2_000_000;
 const DEEPEST_NAME = 4;
+const LONG_RANGE = 500;
 
 /** Their arguments are calculated cell by cell even in an ordinary formula. */
 const TAKES_ARRAYS = new Set(["SUMPRODUCT", "LOOKUP", "INDEX"]);
@@ -38,6 +39,7 @@ interface Scope extends Place {
 export class Evaluator {
   readonly #trees = new Map<string, Tree>();
   readonly #references: References;
+  readonly #kept = new Map<string, unknown>();
   #reads = 0;
 
   /** `valueOf` gives undefined for a cell whose value is not known. */
@@ -95,6 +97,7 @@ export class Evaluator {
       each: (values, compute) => this.#each(values, compute, scope),
       matrix: (value, size) => this.#matrix(value, size),
       filled: (value) => this.#filled(value),
+      once: (name, value, compute) => this.#once(name, value, compute, scope),
     };
   }
 
@@ -174,6 +177,15 @@ export class Evaluator {
       ? Array.from(cellsIn(value.sheet, value.area), (cell) => this.#spend(1) ?? this.#read(cell))
       : this.#matrix(value).flat();
     return scalars.filter((scalar) => scalar !== null);
+  }
+
+  #once<T>(name: string, value: Value, compute: () => T, { sheet, cell }: Scope): T {
+    if (!isRegion(value) || sizeOf(value)[0] < LONG_RANGE || value.sheet === sheet && covers(value.area, cell)) {
+      return compute();
+    }
+    const key = `${name} ${areaText(value.area)} ${value.sheet.name}`;
+    if (!this.#kept.has(key)) this.#kept.set(key, compute());
+    return this.#kept.get(key) as T;
   }
 
   #grid(rows: number, columns: number, at: (row: number, column: number) => Scalar): Matrix {

@@ -75,7 +75,11 @@ const toMultiple = (round: (steps: number) => number) => (number: number, step =
   step === 0 ? 0 : number > 0 && step < 0 ? NUM : round(to15Digits(number / step)) * step;
 
 const ARITHMETIC: Functions = {
-  SUM: ofList((numbers) => numbers.reduce((total, number) => OPERATORS["+"](total, number) as number, 0)),
+  SUM: (call) => {
+    const add = (numbers: number[]): number =>
+      numbers.reduce((total, number) => Number(OPERATORS["+"](total, number)), 0);
+    return add(call.all().map((value) => call.once("sum", value, () => add(numbersIn(call, [value])))));
+  },
   PRODUCT: ofList((numbers) => finite(numbers.reduce((product, number) => product * number, numbers.length && 1))),
   AVERAGE: ofList((numbers) => numbers.length > 0 ? sum(numbers) / numbers.length : DIV0),
   MAX: ofList((numbers) => numbers.reduce((a, b) => Math.max(a, b), numbers[0] ?? 0)),

@@ -65,18 +65,31 @@ function equalTo(wanted: Scalar): (value: Scalar) => boolean {
   return (value) => typeof value === "string" && isLike(value.toLowerCase(), pattern);
 }
 
+function lastWithin(values: Scalar[], wanted: Scalar, order: number): number {
+  const alike = [...values.keys()].filter((index) => typeof values[index] === typeof wanted);
+  const fits = alike.map((index) => compare(values[index], wanted) * order <= 0);
+  // Each program halves an unsorted line in its own way.
+  if (fits.some((fit, index) => fit && fits[index - 1] === false)) throw new Unknown("在未排序的区域中近似查找");
+  return alike[fits.lastIndexOf(true)] ?? -1;
+}
+
 /** From 1. `order` is 0 for an exact match, and otherwise says whether the line ascends or descends. */
 function position(call: Call, line: Value, order: number): number {
   const wanted = sound(call.scalar(0));
-  const values = call.matrix(table(line)).flat();
+
   if (wanted === null) throw order === 0 ? NA : new Unknown("查找空单元格");
-  let found = order === 0 ? values.findIndex(equalTo(wanted)) : -1;
-  if (order !== 0) {
-    const alike = [...values.keys()].filter((index) => typeof values[index] === typeof wanted);
-    const fits = alike.map((index) => compare(values[index], wanted) * order <= 0);
-    // Each program halves an unsorted line in its own way.
-    if (fits.some((fit, index) => fit && fits[index - 1] === false)) throw new Unknown("在未排序的区域中近似查找");
-    found = alike[fits.lastIndexOf(true)] ?? -1;
+  const values = (): Scalar[] => call.matrix(table(line)).flat();
+  let found: number;
+  if (order !== 0) found = lastWithin(values(), wanted, order);
+  else if (typeof wanted === "string" && /[*?~]/.test(wanted)) found = values().findIndex(equalTo(wanted));
+  else {
+    const keyOf = (value: Scalar): Scalar => typeof value === "string" ? value.toLowerCase() : value;
+    const firsts = call.once(
+      "firsts",
+      line,
+      () => new Map(values().map((value, index) => [keyOf(value), index] as const).reverse()),
+    );
+    found = firsts.get(keyOf(wanted)) ?? -1;
   }
   if (found < 0) throw NA;
   return found + 1;

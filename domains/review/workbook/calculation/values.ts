@@ -72,7 +72,6 @@ function add(a: number, b: number): number {
 }
 
 const RANKS = ["number", "string", "boolean"];
-const TEXT_ORDER = new Intl.Collator("zh", { sensitivity: "accent" });
 
 /** Negative if `a` comes first. Numbers come before text and text before truth values; case does not count. */
 export function compare(a: Scalar, b: Scalar): number {
@@ -81,7 +80,7 @@ export function compare(a: Scalar, b: Scalar): number {
   const [x, y] = [sound(a) ?? emptyBeside(b), sound(b) ?? emptyBeside(a)];
   if (typeof x !== typeof y) return RANKS.indexOf(typeof x) - RANKS.indexOf(typeof y);
   if (typeof x !== "string") return add(Number(x), -Number(y));
-  return x.toLowerCase() === String(y).toLowerCase() ? 0 : TEXT_ORDER.compare(x, String(y)) || 1;
+  return x.toLowerCase() === String(y).toLowerCase() ? 0 : x.localeCompare(String(y), "zh") || 1;
 }
 
 export const OPERATORS: Record<string, (a: Scalar, b: Scalar) => Scalar> = {

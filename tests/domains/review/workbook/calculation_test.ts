@@ -132,6 +132,15 @@ Deno.test("our results are marked, and stay out of a quick review and of other r
   assert.deepEqual(await cells(false), [[null, undefined], [11, undefined]]);
 });
 
+Deno.test("a whole column that every row reads is read once", async () => {
+  const rows = 4000;
+  const { subject } = await review(xlsx({
+    表: column(rows, (row) => `=MATCH(${row},数!A:A,0)/SUM(数!A:B)`),
+    数: { ...column(rows, (row) => row), ...column(rows, () => 0, "B") },
+  }));
+  assert.equal(subject.workbook.sheets[0].cells.at(-1)!.value, rows / (rows * (rows + 1) / 2));
+});
+
 Deno.test("long chains, long cycles, whole sheets and deep brackets do not overflow", async () => {
   const length = 12_000;
   const chain = column(length, (row) => row === length ? 1 : `=A${row + 1}+1`);

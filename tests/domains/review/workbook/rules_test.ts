@@ -186,6 +186,7 @@ Deno.test("W09 reports a stale result where it starts, within the tolerances", a
     "P0 W09 B1",
   ]);
   assert.deepEqual((await sheet([[0, "=1/A1"]])).found, ["P1 W09 B1"]);
+  assert.deepEqual((await sheet([[1, ['=IF(A1,"—",1)', 0], null, ['=IF(A1,"可行",1)', 0]]])).found, ["P0 W09 D1"]);
 });
 
 Deno.test("W09 rounds as a workbook does that keeps figures as shown", async () => {
