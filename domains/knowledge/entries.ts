@@ -3,7 +3,7 @@ import { sha256 } from "../../runtime/json.ts";
 import { objectUri } from "../../runtime/uris.ts";
 import type { Stored } from "../../runtime/workspace.ts";
 import { trackOf } from "../evidence/policy.ts";
-import type { Guidance } from "../research/guidance.ts";
+import { type Guidance, KNOWLEDGE } from "../research/guidance.ts";
 import { ledgerOf, shelfFor, type Shelves } from "./ledger.ts";
 import type { Release, Status } from "./records.ts";
 
@@ -23,7 +23,10 @@ export function releaseUri(shelves: Shelves, release: Stored<Release>): string {
 }
 
 /** A release as a text to cite, with a block for each line. Undefined if this workspace can see none of that id. */
-export async function openEntry({ workspace, firm, now }: Shelves, id: string): Promise<Guidance | undefined> {
+export async function openEntry(
+  { workspace, firm, now }: Shelves,
+  id: string,
+): Promise<Guidance & { resource_uri: string } | undefined> {
   for (const shelf of [workspace, firm]) {
     const ledger = await ledgerOf(shelf);
     const release = ledger.releases.get(id);
@@ -33,6 +36,7 @@ export async function openEntry({ workspace, firm, now }: Shelves, id: string): 
       .map((text, at) => ({ locator: `para:${at + 1}`, text }));
     const status = ledger.statusOf(candidate_id, now());
     return {
+      source_type: KNOWLEDGE,
       source: { id, textId: id, title, type: "markdown", contentHash: await sha256(content), blocks, shortcomings: [] },
       resource_uri: objectUri(shelf.id, release),
       evidence_track: trackOf(evidence_policy),

@@ -19,6 +19,9 @@ const ACTIVE: Record<Verdict, boolean | null> = {
   not_in_index: null,
 };
 
+/** The verdicts on a document that has ended, each as it follows 已. */
+export const ENDINGS: Partial<Record<Verdict, string>> = { repealed: "废止", superseded: "被取代", expired: "到期" };
+
 export interface Judgement {
   citation: Citation;
   verdict: Verdict;

@@ -1,12 +1,14 @@
 // A text composed and put through the report rules. Every tool that speaks of issues takes them from here.
-import type { WorkspaceReader } from "../../runtime/workspace.ts";
+import { dateInChina } from "../../runtime/dates.ts";
+import type { Context } from "../../runtime/tool.ts";
 import type { StyleName } from "../docx/numbering.ts";
+import { policyBook } from "../policy_shelf/policies.ts";
 import { type Issue, type RuleOutcome, runRules } from "../rules/rule.ts";
 import type { Bindings } from "./bindings.ts";
 import { compose, type Printout } from "./printing/compose.ts";
 import type { Section } from "./records.ts";
 import { REPORT_RULES } from "./rules/catalogue.ts";
-import type { Subject } from "./rules/subject.ts";
+import type { Occasion, Subject } from "./rules/subject.ts";
 
 export interface Validated {
   sections: readonly Section[];
@@ -17,20 +19,22 @@ export interface Validated {
   issues: Issue[];
 }
 
-/** `today` is YYYY-MM-DD. */
-export function subjectOf({ manuscript, sources }: Printout, bindings: Bindings, today: string): Subject {
+export async function occasionOf({ firm, now }: Pick<Context, "firm" | "now">): Promise<Occasion> {
+  return { today: dateInChina(now()), policies: (await policyBook(firm)).index };
+}
+
+export function subjectOf({ manuscript, sources }: Printout, bindings: Bindings, occasion: Occasion): Subject {
   const { preparation: { content: { outline, project } }, appraisal, packs, research } = bindings;
-  return { manuscript, today, outline, project, figures: appraisal?.figures, packs, research, sources };
+  return { ...occasion, manuscript, outline, project, figures: appraisal?.figures, packs, research, sources };
 }
 
 export async function validate(
-  workspace: WorkspaceReader,
+  context: Pick<Context, "workspace" | "firm" | "now">,
   sections: readonly Section[],
   bindings: Bindings,
-  today: string,
   style?: StyleName,
 ): Promise<Validated> {
-  const printout = await compose(workspace, sections, bindings, style);
-  const subject = subjectOf(printout, bindings, today);
+  const printout = await compose(context.workspace, sections, bindings, style);
+  const subject = subjectOf(printout, bindings, await occasionOf(context));
   return { sections, bindings, printout, subject, ...runRules(REPORT_RULES, subject) };
 }

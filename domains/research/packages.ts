@@ -7,7 +7,7 @@ import { policyOf, weakestPolicy } from "../evidence/policy.ts";
 import { absentNumbersIn, auditText, errorsIn, misquotedIn } from "./audit/audit.ts";
 import { type Basis, basisOf, type Named } from "./audit/basis.ts";
 import { type Citation, type GivenCitation, resolveCitations } from "./audit/citations.ts";
-import { isEvidence, type Library } from "./guidance.ts";
+import { isEvidence, isOfWorkspace, type Library, reopened } from "./guidance.ts";
 import { advance, checkOpen, type Standing } from "./history.ts";
 import { budgetOverruns } from "./plan.ts";
 import { allowsAcceptance, breadthOf, checksOf, isLaxer, type ResearchMode, shortfallText } from "./quality.ts";
@@ -54,9 +54,9 @@ export async function submit(
     const resolved = await resolveCitations(library, basis, submission.citations);
     const { audit, used } = await auditText(report_md, resolved, pause);
     const cited = used.map(({ citation }) => citation);
-    const evidence = used.filter(({ citation }) => isEvidence(citation));
-    const citations = cited.filter(isEvidence);
-    const guidance = cited.filter((citation) => !isEvidence(citation));
+    const evidence = used.filter(({ citation }) => isOfWorkspace(citation));
+    const citations = cited.filter(isOfWorkspace);
+    const guidance = cited.filter((citation) => !isOfWorkspace(citation));
     const packs = basis.packs.map(({ content }) => content);
     const conflicts = distinct(
       packs.flatMap((pack) => pack.conflicts).filter(({ state }) => state === "open").map(({ field }) => field),
@@ -75,7 +75,7 @@ export async function submit(
       guidance: guidance.length > 0 ? guidance : undefined,
       audit,
       metrics: {
-        ...breadthOf(plan, citations),
+        ...breadthOf(plan, cited.filter(isEvidence)),
         citation_coverage: audit.claims.length > 0 ? supported / audit.claims.length : null,
         numbers_not_in_source: absentNumbersIn(audit).length,
         open_conflicts: conflicts.length,
@@ -196,9 +196,11 @@ export async function confirm({ workspace, guidance }: Library<Workspace>, reque
         "提交之后计划或来源有改动，须重新提交以再次审计。",
       );
     }
-    for (const { id, source_id } of submitted.content.guidance ?? []) {
-      const { lapse } = (await guidance(source_id))!;
-      if (lapse) throw resubmit(submitted.content, "research_package_outdated", `[${id}] ${source_id} ${lapse}。`);
+    for (const { id, source_id, content_hash } of submitted.content.guidance ?? []) {
+      const entry = await reopened({ guidance }, source_id);
+      if (typeof entry !== "string" && entry.source.contentHash === content_hash) continue;
+      const why = typeof entry === "string" ? entry : `${source_id} 的内容在提交之后有改动。`;
+      throw resubmit(submitted.content, "research_package_outdated", `[${id}] ${why}`);
     }
     const { review, completed } = judge(submitted, request);
     const { id: quality_review_id } = await workspace.put(QUALITY_REVIEWS, review, { parents: [submitted.id] });
@@ -235,5 +237,10 @@ function referenceList(heading: string, citations: readonly Citation[]): string 
 
 /** The text with its 参考文献, numbered as the text refers to them. */
 export function withReferences({ report_md, citations, guidance = [] }: ResearchPackage): string {
-  return report_md + referenceList("参考文献", citations) + referenceList("参考的内部知识", guidance);
+  const isPublished = ({ source_type }: Citation): boolean =>
+    ["policy_record", "industry_record"].includes(source_type);
+  const published = [...citations, ...guidance.filter(isPublished)]
+    .sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }));
+  return report_md + referenceList("参考文献", published) +
+    referenceList("参考的内部知识", guidance.filter((each) => !isPublished(each)));
 }

@@ -40,7 +40,7 @@ export interface ResearchPackage {
   research_mode: ResearchMode;
   report_md: string;
   citations: Citation[];
-  /** Citations of published knowledge, which a report cannot take over as sources. */
+  /** Citations into the library, which a report cannot take over as sources. */
   guidance?: Citation[];
   audit: Audit;
   metrics: Metrics;

@@ -14,7 +14,7 @@ import { DISCOVERY_SETS } from "../sources/web/discovery.ts";
 import { inDomain } from "../sources/web/publisher.ts";
 import { SEARCH_SETS } from "../sources/web/search.ts";
 import { SNAPSHOTS } from "../sources/web/snapshot.ts";
-import { KNOWLEDGE, type Library } from "./guidance.ts";
+import { isEvidence, type Library, LIBRARY_TYPES } from "./guidance.ts";
 import type { Plan } from "./plan.ts";
 
 const use = z.enum([
@@ -46,6 +46,8 @@ interface Description {
   publisher?: string;
   url?: string;
   locator?: string;
+  /** As in `Guidance`. */
+  original?: true;
   /** Where the object itself has one. */
   evidence_track?: EvidenceTrack;
   /** The sources that it brings into the basis. */
@@ -160,17 +162,17 @@ interface Found {
 async function find({ workspace, guidance }: Library, id: string, pointer: string, locator?: string): Promise<Found> {
   const entry = await guidance(id);
   if (entry) {
-    const { source, evidence_track, lapse } = entry;
+    const { source_type, source, evidence_track, original, publisher, lapse } = entry;
     if (lapse) throw refusal("source_binding_conflict", pointer, `${id} ${lapse}。`);
     const place = locator && resolveReference(source, locator).locator;
-    const described = { title: source.title, locator: place, evidence_track };
-    return { source_type: KNOWLEDGE, described, content_hash: source.contentHash };
+    const described = { title: source.title, locator: place, evidence_track, original, publisher };
+    return { source_type, described, content_hash: source.contentHash };
   }
   const object = OBJECT_ID.test(id) ? await workspace.find(id) : undefined;
   if (!object) throw refusal("source_not_found", pointer, `工作区中没有 ${id}。`);
   const type = SOURCE_TYPES.find(({ kind }) => kind.name === object.kind);
   if (!type) {
-    const types = [...SOURCE_TYPES.map(({ name }) => name), KNOWLEDGE].join("、");
+    const types = [...SOURCE_TYPES.map(({ name }) => name), ...LIBRARY_TYPES].join("、");
     throw refusal("source_binding_conflict", pointer, `${id} 不能作为来源，可绑定的是 ${types}。`);
   }
   const described = await type.describe(workspace, id, locator);
@@ -203,9 +205,9 @@ export async function resolveSource(
     ? "discovery"
     : evidence_track === "technical_fixture"
     ? "technical_validation"
-    : source_type === KNOWLEDGE
-    ? "narrative_context"
-    : undefined;
+    : isEvidence({ ...described, source_type })
+    ? undefined
+    : "narrative_context";
   if (only && entry.allowed_uses?.some((each) => each !== only)) throw conflict(`只能用于 ${only}。`);
   const uses = only
     ? [only]

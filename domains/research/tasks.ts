@@ -2,7 +2,7 @@
 import { canonicalJson, sha256 } from "../../runtime/json.ts";
 import { invalidArgument, Refusal } from "../../runtime/outcome.ts";
 import type { Stored, Workspace } from "../../runtime/workspace.ts";
-import { isEvidence } from "./guidance.ts";
+import { isOfWorkspace } from "./guidance.ts";
 import {
   advance,
   basisConflict,
@@ -36,8 +36,7 @@ export function same(a: unknown, b: unknown): boolean {
 }
 
 function putRevision(workspace: Workspace, content: Revision, previous?: string): Promise<Stored<Revision>> {
-  // Knowledge may be the firm's, and a parent is always of the same workspace.
-  const parents = [content.task_id, ...content.plan.sources.filter(isEvidence).map(({ object_id }) => object_id)];
+  const parents = [content.task_id, ...content.plan.sources.filter(isOfWorkspace).map(({ object_id }) => object_id)];
   return workspace.put(REVISIONS, content, { parents, previous });
 }
 

@@ -1,11 +1,11 @@
 // Preparing a review, running it, and running it again on a newer version.
-import { dateInChina } from "../../runtime/dates.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import { staleBecause } from "../../runtime/staleness.ts";
 import type { WriteContext } from "../../runtime/tool.ts";
 import type { Stored, Workspace, WorkspaceReader } from "../../runtime/workspace.ts";
 import type { CompleteBinding } from "../evidence/binding.ts";
 import { weakestPolicy } from "../evidence/policy.ts";
+import { occasionOf } from "../reports/validation.ts";
 import { CATALOGUE, catalogueVersion, examine, selectRules } from "./catalogue.ts";
 import type { ReviewContext } from "./context.ts";
 import { decide, refuseIfClosed } from "./decisions.ts";
@@ -67,11 +67,16 @@ export async function prepareReview(
 }
 
 async function run(
-  { workspace, now, checkpoint }: WriteContext,
+  context: WriteContext,
   preparation: Preparation,
   mode: Mode,
 ): Promise<Review> {
-  const deliverable = await openDeliverable({ workspace, mode, today: dateInChina(now()) }, preparation, checkpoint);
+  const { workspace, checkpoint } = context;
+  const deliverable = await openDeliverable(
+    { workspace, mode, occasion: await occasionOf(context) },
+    preparation,
+    checkpoint,
+  );
   const { outcomes, issues } = examine(deliverable, preparation.included, mode);
   const bases = new Map(CATALOGUE.map(({ id, basis }) => [id, basis]));
   return { mode, outcomes, findings: findingsOf(issues, bases, deliverable.parts.length > 1) };

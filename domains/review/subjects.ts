@@ -6,7 +6,7 @@ import { openBindings } from "../reports/bindings.ts";
 import { manuscriptOf } from "../reports/from_file.ts";
 import { compose } from "../reports/printing/compose.ts";
 import { type Artifact, ARTIFACTS, REVISIONS } from "../reports/records.ts";
-import type { Subject } from "../reports/rules/subject.ts";
+import type { Occasion, Subject } from "../reports/rules/subject.ts";
 import { subjectOf } from "../reports/validation.ts";
 import { readImported } from "../sources/local.ts";
 import { readingOf } from "../sources/open.ts";
@@ -41,18 +41,18 @@ export interface Deliverable {
 interface Opening {
   workspace: WorkspaceReader;
   mode: Mode;
-  today: string;
+  occasion: Occasion;
 }
 
 async function ofRevision(
-  { workspace, today }: Opening,
+  { workspace, occasion }: Opening,
   id: string,
   artifact?: Artifact,
 ): Promise<Omit<Part, "component">> {
   const revision = await workspace.get(REVISIONS, id);
   const bindings = await openBindings(workspace, revision.parents[0]);
   const printout = await compose(workspace, revision.content.sections, bindings, artifact?.style);
-  return { report: subjectOf(printout, bindings, today), run_id: bindings.appraisal?.run.id };
+  return { report: subjectOf(printout, bindings, occasion), run_id: bindings.appraisal?.run.id };
 }
 
 export async function damagedFilesOf(workspace: WorkspaceReader, { files }: Artifact): Promise<string[]> {
@@ -65,7 +65,7 @@ export async function damagedFilesOf(workspace: WorkspaceReader, { files }: Arti
 }
 
 async function ofDocument(
-  { workspace, today }: Opening,
+  { workspace, occasion }: Opening,
   { object_id, title }: Component,
 ): Promise<Omit<Part, "component">> {
   const reading = await readingOf(workspace, object_id);
@@ -74,7 +74,7 @@ async function ofDocument(
     throw new Refusal("target_unreadable", `${title} 中读不出文字，无法审查。${shortcomings.join("")}`);
   }
   return {
-    report: { manuscript: manuscriptOf(reading), today, packs: [], research: [], sources: new Map() },
+    report: { ...occasion, manuscript: manuscriptOf(reading), packs: [], research: [], sources: new Map() },
     shortcomings,
   };
 }

@@ -10,7 +10,6 @@ import {
   RUBRIC_VERSION,
 } from "../../domains/review/rubric/rubric.ts";
 import { blocks } from "../../domains/rules/rule.ts";
-import { dateInChina } from "../../runtime/dates.ts";
 import { label, objectId } from "../../runtime/fields.ts";
 import { unlisted } from "../../runtime/json_schema.ts";
 import { page } from "../../runtime/paging.ts";
@@ -53,10 +52,11 @@ export const scoreSection = tool({
     rubric_id: z.enum([RUBRIC_ID]).optional(),
     before_assessment_id: objectId("assess").optional(),
   },
-  run: async ({ report_revision_id, section_id, before_assessment_id }, { workspace, now }) => {
+  run: async ({ report_revision_id, section_id, before_assessment_id }, context) => {
+    const { workspace } = context;
     const { assess, comparable } = await review();
     const before = before_assessment_id === undefined ? undefined : await comparable(workspace, before_assessment_id);
-    const assessment = await assess(workspace, report_revision_id, section_id, dateInChina(now()));
+    const assessment = await assess(context, report_revision_id, section_id);
     const { failed_checks: all, ...content } = assessment.content;
     const firsts = [...Map.groupBy(all, ({ check }) => check).values()].flatMap((same) =>
       same.slice(0, SHOWN_PER_CHECK)

@@ -5,7 +5,6 @@ import { subtree } from "../../domains/reports/manuscript.ts";
 import type { Use } from "../../domains/reports/printing/printer.ts";
 import { PROPOSALS, REVISIONS } from "../../domains/reports/records.ts";
 import { countBySeverity, type Issue } from "../../domains/rules/rule.ts";
-import { dateInChina } from "../../runtime/dates.ts";
 import { cursor, label, objectId } from "../../runtime/fields.ts";
 import { invalidArgument, type Outcome } from "../../runtime/outcome.ts";
 import { pagedLists } from "../../runtime/paged_lists.ts";
@@ -38,7 +37,8 @@ function droppedExhibits(diffs: readonly SectionDiff[], uses: readonly Use[]): s
   return dropped.length > 0 ? [`新文本去掉了 ${dropped.join("、")}；要保留请写回。`] : [];
 }
 
-async function propose(request: Request, { workspace, now }: WriteContext): Promise<Outcome> {
+async function propose(request: Request, context: WriteContext): Promise<Outcome> {
+  const { workspace } = context;
   const domain = await reports();
   const base = await workspace.get(REVISIONS, request.report_revision_id);
   const rebinding = request.report_preparation_id === base.parents[0] ? undefined : request.report_preparation_id;
@@ -52,7 +52,7 @@ async function propose(request: Request, { workspace, now }: WriteContext): Prom
     : await domain.draftOf(ground.sections, bindings, request.content, request.targets);
   const content = { summary: request.summary, changes, report_preparation_id: rebinding };
   const sections = await domain.outcomeOn(base, ground, { content, previous: base.id });
-  const { printout: { uses }, issues } = await domain.validate(workspace, sections, bindings, dateInChina(now()));
+  const { printout: { uses }, issues } = await domain.validate(context, sections, bindings);
   domain.refuseFaults(
     "/proposed_content",
     uses.flatMap(({ unresolved, placeholder, location }) =>

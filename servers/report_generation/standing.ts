@@ -4,7 +4,6 @@ import { stateOf } from "../../domains/reports/manuscript.ts";
 import { type Revision, REVISIONS } from "../../domains/reports/records.ts";
 import type { Validated } from "../../domains/reports/validation.ts";
 import { blocks, countBySeverity, type Issue } from "../../domains/rules/rule.ts";
-import { dateInChina } from "../../runtime/dates.ts";
 import type { JsonObject } from "../../runtime/json.ts";
 import type { NextAction, Outcome } from "../../runtime/outcome.ts";
 import { page } from "../../runtime/paging.ts";
@@ -66,11 +65,12 @@ function nextSteps(report_revision_id: string, validated: Validated, gates: read
   return [exportAs("draft", "导出复核稿"), ...empty.slice(0, 1).map((id) => write(id, "补写缺少的章"))];
 }
 
-export async function standingOf({ workspace, now }: Context, id: string, style?: StyleName): Promise<Standing> {
+export async function standingOf(context: Context, id: string, style?: StyleName): Promise<Standing> {
+  const { workspace } = context;
   const { formalGates, headOf, openBindings, validate } = await reports();
   const revision = await workspace.get(REVISIONS, id);
   const bindings = await openBindings(workspace, revision.parents[0]);
-  const validated = await validate(workspace, revision.content.sections, bindings, dateInChina(now()), style);
+  const validated = await validate(context, revision.content.sections, bindings, style);
   const gates = await formalGates(workspace, validated);
   const headId = (await headOf(workspace, revision)).id;
   const { evidence_policy, project } = bindings.preparation.content;

@@ -2,6 +2,7 @@
 import { figuresOf } from "../../domains/finance/figures.ts";
 import type { Run } from "../../domains/finance/run.ts";
 import { indexRows } from "../../domains/graph/model.ts";
+import { embeddedIndex } from "../../domains/policies/embedded.ts";
 import { readFile } from "../../domains/readers/read.ts";
 import { manuscriptOf } from "../../domains/reports/from_file.ts";
 import type { Manuscript } from "../../domains/reports/manuscript.ts";
@@ -17,7 +18,16 @@ export async function manuscript(markdown: string): Promise<Manuscript> {
 
 export function subjectOf(manuscript: Manuscript, run?: Run, rest: Partial<Subject> = {}): Subject {
   const figures = run && figuresOf(run);
-  return { manuscript, today: "2026-12-01", figures, packs: [], research: [], sources: new Map(), ...rest };
+  return {
+    manuscript,
+    today: "2026-12-01",
+    policies: embeddedIndex(),
+    figures,
+    packs: [],
+    research: [],
+    sources: new Map(),
+    ...rest,
+  };
 }
 
 export const issuesIn = (subject: Subject) => runRules(FIGURE_RULES, subject).issues;

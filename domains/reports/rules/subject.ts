@@ -2,17 +2,24 @@
 import type { Stored } from "../../../runtime/workspace.ts";
 import type { Pack } from "../../evidence/pack/pack.ts";
 import type { Figures } from "../../finance/figures.ts";
+import type { PolicyIndex } from "../../policies/policy_index.ts";
 import type { ResearchPackage } from "../../research/records.ts";
 import type { Rule } from "../../rules/rule.ts";
 import type { Source } from "../../sources/source.ts";
 import type { Manuscript } from "../manuscript.ts";
 import type { OutlineEntry } from "../outlines.ts";
 
-/** A lone file has only the manuscript and the date. */
-export interface Subject {
-  manuscript: Manuscript;
+/** What a text is judged by, besides its own grounds. */
+export interface Occasion {
   /** YYYY-MM-DD. */
   today: string;
+  /** The embedded ones, and those that the firm has imported. */
+  policies: PolicyIndex;
+}
+
+/** A lone file has only the manuscript and the occasion. */
+export interface Subject extends Occasion {
+  manuscript: Manuscript;
   /** The outline that a revision was prepared with. */
   outline?: readonly OutlineEntry[];
   project?: { name?: string; owner?: string };

@@ -63,7 +63,10 @@ function auditClaim(
       if (!support.unitStated) note("claim_unit_unconfirmed", `${figure.written}：来源未写单位，只核对了数字。`);
     } else if (derivations.length > 0) derived = true;
     else if (supportFor(figure, guidance).kind !== "absent") {
-      note("claim_rests_on_knowledge", `${figure.written} 只见于已发布的知识。知识不是事实的证据，请另引原始资料。`);
+      note(
+        "claim_rests_on_knowledge",
+        `${figure.written} 只见于已发布的知识、别的项目的报告或没有正文的记录，它们不是事实的证据，请另引原始资料。`,
+      );
     } else {note(
         "claim_number_not_in_source",
         `所引位置没有 ${figure.written}。若是自行推算，请在引用中写 derivation。`,

@@ -3,7 +3,7 @@ import type { Stored } from "../../../runtime/workspace.ts";
 import type { Pack } from "../../evidence/pack/pack.ts";
 import type { EvidenceTrack } from "../../evidence/policy.ts";
 import { PACKS } from "../../evidence/records.ts";
-import { isEvidence, type Library } from "../guidance.ts";
+import { isOfWorkspace, type Library } from "../guidance.ts";
 import type { Plan } from "../plan.ts";
 import { brought } from "../quality.ts";
 import { isCitable, knownTo, resolveSource, type SourcePolicy } from "../sources.ts";
@@ -19,7 +19,7 @@ export interface Basis {
   /** Why a source may not be cited, although the task knows it. */
   refused: Map<string, string>;
   packs: Stored<Pack>[];
-  /** The ids of the published knowledge that is bound. */
+  /** The ids of what is bound from the library. */
   guidance: Set<string>;
   policy: SourcePolicy;
 }
@@ -52,7 +52,7 @@ export async function basisOf(
   const packIds = new Set(
     admitted.filter(({ source_type }) => source_type === "evidence_pack").map(({ object_id }) => object_id),
   );
-  const guidance = new Set(admitted.filter((source) => !isEvidence(source)).map(({ object_id }) => object_id));
+  const guidance = new Set(admitted.filter((source) => !isOfWorkspace(source)).map(({ object_id }) => object_id));
   return {
     tracks,
     refused,

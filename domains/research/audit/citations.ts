@@ -17,13 +17,13 @@ import { evidenceTrack } from "../../evidence/policy.ts";
 import type { Block } from "../../readers/reading.ts";
 import { holdsQuotation } from "../../sources/locators.ts";
 import type { Source } from "../../sources/source.ts";
-import { KNOWLEDGE, type Library } from "../guidance.ts";
+import { type Library, LIBRARY_TYPES, reopened } from "../guidance.ts";
 import { isBarred } from "../sources.ts";
 import type { Basis } from "./basis.ts";
 import type { Finding, FindingCode } from "./findings.ts";
 
 export const givenCitation = evidenceBinding.extend({
-  source_type: z.enum([...evidenceBinding.shape.source_type.unwrap().options, KNOWLEDGE]).optional(),
+  source_type: z.enum([...evidenceBinding.shape.source_type.unwrap().options, ...LIBRARY_TYPES]).optional(),
   id: z.preprocess(
     (id) => typeof id === "number" ? String(id) : id,
     z.string().regex(/^\w{1,20}$/, "只能含字母、数字和下划线"),
@@ -38,6 +38,8 @@ export interface Citation extends Omit<CompleteBinding, "source_type"> {
   source_type: NonNullable<GivenCitation["source_type"]>;
   grade: Grade;
   title: string;
+  /** As in `Guidance`. */
+  original?: true;
   publisher?: string;
   url?: string;
   retrieved_at?: string;
@@ -86,19 +88,24 @@ async function inEvidence(open: OpenSource, basis: Basis, given: GivenCitation):
   const tracks = basis.tracks.get(source_id);
   const refusal = basis.refused.get(source_id) ?? (tracks ? undefined : "未绑定到任务，请先 dr_add_sources");
   if (refusal) return outsideBasis(`${source_id} ${refusal}。`);
-  if (source_type === KNOWLEDGE) return outsideBasis(`${source_id} 不是已发布的知识。`);
+  if (source_type && source_type !== "source_file" && source_type !== "source_snapshot") {
+    return outsideBasis(`${source_id} 的 source_type 不是 ${source_type}。`);
+  }
   const track = evidenceTrack.options.findLast((each) => tracks!.includes(each) || each === given.evidence_track)!;
   return placeOf(await resolveBinding(open, { ...binding, source_type, evidence_track: track }));
 }
 
-/** It may have lapsed since it was bound. Whatever its own evidence, it has the lowest grade that can be cited. */
-async function inGuidance(library: Library, { source_type, ...given }: GivenCitation): Promise<Place | Fault> {
-  const { source, evidence_track, lapse } = (await library.guidance(given.source_id))!;
-  if (lapse) return outsideBasis(`${source.id} ${lapse}。`);
-  if (source_type && source_type !== KNOWLEDGE) return outsideBasis(`${source.id} 的 source_type 是 ${KNOWLEDGE}。`);
+/** It may have lapsed since it was bound. Unless it is an original, it has the lowest grade that can be cited. */
+async function inGuidance(library: Library, { source_type: stated, ...given }: GivenCitation): Promise<Place | Fault> {
+  const entry = await reopened(library, given.source_id);
+  if (typeof entry === "string") return outsideBasis(entry);
+  const { source_type, source, evidence_track, original, publisher } = entry;
+  if (stated && stated !== source_type) return outsideBasis(`${source.id} 的 source_type 是 ${source_type}。`);
   const track = evidenceTrack.options.findLast((each) => each === evidence_track || each === given.evidence_track)!;
   const place = placeOf(await resolvePlace(() => Promise.resolve(source), { ...given, evidence_track: track }, track));
-  return "code" in place ? place : { ...place, binding: { ...place.binding, source_type: KNOWLEDGE }, grade: "C" };
+  if ("code" in place) return place;
+  const binding = { ...place.binding, source_type, original, publisher };
+  return { ...place, binding, grade: original ? place.grade : "C" };
 }
 
 function located(place: Place | Fault, basis: Basis, id: string, given: GivenCitation): Located | Finding {
@@ -110,7 +117,7 @@ function located(place: Place | Fault, basis: Basis, id: string, given: GivenCit
   if (quote && !holdsQuotation(block, quote)) {
     return fault({ code: "citation_quote_mismatch", message: `${block.locator} 中没有这段引文，须逐字照录。` });
   }
-  const { publisher, url, retrievedAt: retrieved_at } = source.web ?? {};
+  const { publisher = binding.publisher, url, retrievedAt: retrieved_at } = source.web ?? {};
   const citation = { id, ...binding, grade, title: source.title, publisher, url, retrieved_at, quote, derivation };
   return { citation, source, block };
 }

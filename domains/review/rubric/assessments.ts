@@ -1,6 +1,7 @@
 // Scoring a section of a stored revision, and what has changed since an earlier score.
 import { Refusal } from "../../../runtime/outcome.ts";
-import type { Stored, Workspace, WorkspaceReader } from "../../../runtime/workspace.ts";
+import type { WriteContext } from "../../../runtime/tool.ts";
+import type { Stored, WorkspaceReader } from "../../../runtime/workspace.ts";
 import { selectedOf } from "../../planning/kind.ts";
 import type { ScalePayload } from "../../planning/kinds/scale.ts";
 import { isPlan } from "../../planning/records.ts";
@@ -9,7 +10,7 @@ import { type Bindings, openBindings } from "../../reports/bindings.ts";
 import { findSection } from "../../reports/changes.ts";
 import { compose } from "../../reports/printing/compose.ts";
 import { REVISIONS } from "../../reports/records.ts";
-import { subjectOf } from "../../reports/validation.ts";
+import { occasionOf, subjectOf } from "../../reports/validation.ts";
 import type { Amount } from "./figures.ts";
 import { type Assessment, ASSESSMENTS } from "./records.ts";
 import { RUBRIC_ID, RUBRIC_VERSION } from "./rubric.ts";
@@ -28,17 +29,17 @@ async function plannedScale(workspace: WorkspaceReader, { appraisal }: Bindings)
   );
 }
 
-/** `section` is an id or a title, and `today` is YYYY-MM-DD. */
+/** `section` is an id or a title. */
 export async function assess(
-  workspace: Workspace,
+  context: WriteContext,
   report_revision_id: string,
   section: string,
-  today: string,
 ): Promise<Stored<Assessment>> {
+  const { workspace } = context;
   const { content: { sections }, parents } = await workspace.get(REVISIONS, report_revision_id);
   const { section_id, title } = sections[findSection(sections, section, "/section_id")];
   const bindings = await openBindings(workspace, parents[0]);
-  const subject = subjectOf(await compose(workspace, sections, bindings), bindings, today);
+  const subject = subjectOf(await compose(workspace, sections, bindings), bindings, await occasionOf(context));
   const index = subject.manuscript.sections.findIndex(({ id }) => id === section_id);
   return workspace.put(ASSESSMENTS, {
     report_revision_id,

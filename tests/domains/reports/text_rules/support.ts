@@ -1,3 +1,4 @@
+import { embeddedIndex } from "../../../../domains/policies/embedded.ts";
 import type { Manuscript, ManuscriptSection, Words } from "../../../../domains/reports/manuscript.ts";
 import { TEXT_RULES } from "../../../../domains/reports/rules/text_rules.ts";
 import { runRules } from "../../../../domains/rules/rule.ts";
@@ -45,7 +46,15 @@ export function manuscript(origin: Manuscript["origin"], source: string, origins
 }
 
 export function run(id: string, manuscript: Manuscript, rest: Loose = {}) {
-  const subject = { manuscript, today: "2026-12-26", packs: [], research: [], sources: new Map(), ...rest };
+  const subject = {
+    manuscript,
+    today: "2026-12-26",
+    policies: embeddedIndex(),
+    packs: [],
+    research: [],
+    sources: new Map(),
+    ...rest,
+  };
   const { outcomes: [{ result }], issues } = runRules(TEXT_RULES.filter((rule) => rule.id === id), subject);
   return { result, issues, places: issues.map(({ location, topic }) => `${location.section_id} ${topic}`) };
 }
