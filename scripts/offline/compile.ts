@@ -25,10 +25,19 @@ function polyfillWorkers(folder: string): void {
   }
 }
 
+/** `importSqlite` is set by the entry. */
+function replaceSqlite(folder: string): void {
+  for (const { name } of Deno.readDirSync(folder)) {
+    const path = join(folder, name);
+    Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replaceAll('import("node:sqlite")', "importSqlite()"));
+  }
+}
+
 await build(async () => {
   const deno = await oldDeno(parseArgs({ options: { deno: { type: "string" } } }).values.deno);
   const entry = await bundle(join(ROOT, "scripts", "offline", "main.ts"), join(DIST, "bundle-offline"));
   polyfillWorkers(dirname(entry));
+  replaceSqlite(dirname(entry));
   const output = join(DIST, "lvke-mcp-offline");
   const permissions = [
     ...PERMISSIONS.filter((flag) => !/^--\w+-env/.test(flag)),
