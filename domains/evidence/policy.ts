@@ -33,3 +33,24 @@ export function trackOf(policy: EvidencePolicy): EvidenceTrack {
 export function alwaysCarries(policy: EvidencePolicy): boolean {
   return policy === "technical_fixture" || policy === "source_reconstructed";
 }
+
+interface Graded {
+  evidence_policy: EvidencePolicy;
+}
+
+const NOT_FORMAL: Record<EvidencePolicy, string | undefined> = {
+  formal_evidence: undefined,
+  candidate: "证据不足",
+  controlled_assumption: "输入未经确认或依据不全",
+  source_reconstructed: "数值取自成品报告或模板",
+  technical_fixture: "使用了测试数据",
+};
+
+export function whyNotFormal({ evidence_policy }: Graded): string | undefined {
+  return NOT_FORMAL[evidence_policy];
+}
+
+/** Only work on formal evidence is free of it. */
+export function markOf({ evidence_policy }: Graded): string | undefined {
+  return evidence_policy === "formal_evidence" ? undefined : "估算预览";
+}

@@ -87,31 +87,7 @@ export function runSpec(spec: FinanceSpec): Parsed<Run> {
   };
 }
 
-/** The inputs that the spec left out, with the value that stood in and where it comes from. */
-export function defaultsOf({ model }: Run): { pointer: string; label: string; value: number; source: string }[] {
-  return model.rows.flatMap(({ key, label, input, values }) =>
-    input?.default ? [{ pointer: key, label, value: values[0]!, source: input.default }] : []
-  );
-}
-
 /** Where an input's number comes from, as tables and explanations say it. */
 export function basisOf({ basis = {} }: Run, { pointer, default: source }: Input): string {
   return source ? `默认值：${source}` : pointer in basis ? describeBasis(basis[pointer]) : "给定，未附依据";
-}
-
-const NOT_FORMAL: Record<EvidencePolicy, string | undefined> = {
-  formal_evidence: undefined,
-  candidate: "证据不足",
-  controlled_assumption: "输入未经确认或依据不全",
-  source_reconstructed: "数值取自成品报告或模板",
-  technical_fixture: "使用了测试数据",
-};
-
-export function whyNotFormal({ evidence_policy }: Run): string | undefined {
-  return NOT_FORMAL[evidence_policy];
-}
-
-/** Only a run on formal evidence is free of it. */
-export function markOf({ evidence_policy }: Run): string | undefined {
-  return evidence_policy === "formal_evidence" ? undefined : "估算预览";
 }

@@ -5,6 +5,7 @@ import { type EvidencePolicy, invalidArgument, type NextAction, Refusal } from "
 import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
 import type { Fault } from "../../runtime/validation.ts";
 import type { Stored, Workspace } from "../../runtime/workspace.ts";
+import { specRefusal } from "../specs/faults.ts";
 import { type SpecRecord, SPECS } from "./records.ts";
 import { type Run, runSpec } from "./run.ts";
 import { readSpec } from "./spec/read.ts";
@@ -26,29 +27,8 @@ export function guideFor(faults: readonly Fault[]): NextAction {
   return { tool: "finance_spec_guide", arguments: { topic }, reason: "查看这部分的写法" };
 }
 
-/** Pointers count from the root of the spec, as a patch's do. */
 export function refusalOf(faults: readonly Fault[], next: NextAction[] = [guideFor(faults)]): Refusal {
-  const missing = faults.filter((fault) => fault.missing);
-  const wrong = faults.length - missing.length;
-  const counts = [wrong > 0 && `有 ${wrong} 处错误`, missing.length > 0 && `缺少 ${missing.length} 项输入`].filter(
-    Boolean,
-  ).join("，");
-  return new Refusal(
-    wrong > 0 ? "spec_invalid" : "missing_inputs",
-    `spec ${counts}，见 field_errors（位置从 spec 的根算起）。`,
-    {
-      status: wrong > 0 ? "blocked" : "missing_inputs",
-      fieldErrors: faults,
-      data: { missing_inputs: missingIn(faults) },
-      next,
-    },
-  );
-}
-
-const MOST_LISTED = 100;
-
-export function missingIn(faults: readonly Fault[]): string[] {
-  return faults.filter(({ missing }) => missing).slice(0, MOST_LISTED).map(({ pointer }) => pointer);
+  return specRefusal(faults, next);
 }
 
 export function patched(spec: JsonObject, patch: readonly Operation[]): JsonObject {

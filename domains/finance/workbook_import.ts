@@ -14,7 +14,7 @@ import type { Run } from "./run.ts";
 import { examine, refusalOf } from "./specs.ts";
 import { workbookFile } from "./tables/exports.ts";
 import { openPackage } from "./tables/package.ts";
-import { INPUTS_TITLE, LINEAGE_TITLE } from "./tables/provenance.ts";
+import { INPUTS_TITLE, LINEAGE_TITLE } from "../xlsx/provenance.ts";
 import { type Overwrite, overwritesIn } from "./workbook_formulas.ts";
 import { type InputChange, type InputFault, inputsOn, isSameNumber } from "./workbook_inputs.ts";
 

@@ -4,7 +4,7 @@ import { periods, type Row } from "../graph/model.ts";
 import { addressOf, WHOLE_SHEET } from "../readers/workbook/address.ts";
 import { type Cell, cellAt, cellsIn, type Sheet } from "../readers/workbook/model.ts";
 import type { Run } from "./run.ts";
-import { INPUT_HEADINGS } from "./tables/provenance.ts";
+import { INPUT_HEADINGS } from "../xlsx/provenance.ts";
 
 export interface InputChange {
   pointer: string;

@@ -5,7 +5,7 @@ import type { Stored } from "../../runtime/workspace.ts";
 import { type Block, type Document, DOCX_TYPE, type Grid, plain } from "../docx/document.ts";
 import { documentAsMarkdown } from "../docx/markdown.ts";
 import type { StyleName } from "../docx/numbering.ts";
-import { whyNotFormal } from "../finance/run.ts";
+import { whyNotFormal } from "../evidence/policy.ts";
 import { countBySeverity, type Issue } from "../rules/rule.ts";
 import { gapsOf } from "./gates.ts";
 import { printProject } from "./printing/values.ts";

@@ -1,7 +1,7 @@
 // What stands between a revision and a formal export.
 import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
 import type { WorkspaceReader } from "../../runtime/workspace.ts";
-import { whyNotFormal } from "../finance/run.ts";
+import { whyNotFormal } from "../evidence/policy.ts";
 import { countBySeverity } from "../rules/rule.ts";
 import type { Gap } from "./records.ts";
 import { treeOf } from "./text/tree.ts";

@@ -3,7 +3,7 @@ import { toPointer } from "../../runtime/json.ts";
 import { citation, type Fact } from "../facts/finance.ts";
 import type { Ref, Span } from "../graph/expr.ts";
 import type { Graph } from "../graph/graph.ts";
-import { type Input, periods, type Unit } from "../graph/model.ts";
+import { type Input, type Model, periods, type Unit } from "../graph/model.ts";
 import type { Yearly } from "./values.ts";
 
 export interface Reading extends Partial<Pick<Input, "fixed" | "min" | "max" | "integer" | "factors">> {
@@ -81,4 +81,13 @@ export class Fields<T> {
     this.sheet.declared.set(pointer, ref);
     return ref;
   }
+}
+
+/** The inputs that the spec left out, with the value that stood in and where it comes from. */
+export function defaultsOf(
+  { model }: { model: Model },
+): { pointer: string; label: string; value: number; source: string }[] {
+  return model.rows.flatMap(({ key, label, input, values }) =>
+    input?.default ? [{ pointer: key, label, value: values[0]!, source: input.default }] : []
+  );
 }

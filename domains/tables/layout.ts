@@ -29,7 +29,7 @@ export interface TableLayout {
   title: string;
   /** Of all figures whose line names no other. */
   unit?: string;
-  /** The heading of the labels. */
+  /** The heading of the labels, or of the periods where those run down the page. */
   subject?: string;
   columns: string[];
   /** The heading of the column for totals and scalars, if there is one. */

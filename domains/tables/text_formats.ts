@@ -1,3 +1,5 @@
+import type { NewFile } from "../../runtime/deliver.ts";
+import { utf8 } from "../../runtime/json.ts";
 import { fullTitle } from "./layout.ts";
 import { cellText } from "./numbers.ts";
 import type { Table, TableRow } from "./render.ts";
@@ -42,8 +44,14 @@ export function toCsv(table: Table): Promise<string> {
   const heading = headings(table).map((label, index) =>
     index === 1 && table.unit ? `${label}（单位：${table.unit}）` : label
   );
-  return csvOf([
+  const records = [
     heading,
     ...table.rows.map(({ no, label, cells }) => [no, label, ...cells.map((cell) => cellText(cell, false))]),
-  ]);
+  ];
+  return csvOf(table.transposed ? heading.map((_, index) => records.map((record) => record[index])).slice(1) : records);
+}
+
+/** With a byte order mark, without which Excel reads UTF-8 as the system's code page. */
+export async function csvFile(table: Table): Promise<NewFile> {
+  return { name: `${fullTitle(table)}.csv`, mediaType: "text/csv", bytes: utf8(`\uFEFF${await toCsv(table)}`) };
 }

@@ -74,6 +74,7 @@ export function workings(
       id,
       title,
       unit: "万元",
+      subject: transposed ? "序号" : undefined,
       columns: [],
       totals: index === 0 ? "数值" : undefined,
       periods: span,

@@ -133,9 +133,9 @@ interface Frame {
 function frameOf({ transposed, subject, columns, rows }: Table): Frame {
   if (transposed) {
     return {
-      headings: ["序号", ...rows.map(({ label }) => label)],
+      headings: [subject, ...rows.map(({ label }) => label)],
       labels: columns.map(({ label }) => [label]),
-      widths: [8, ...rows.map(() => 20)],
+      widths: [10, ...rows.map(() => 15)],
     };
   }
   const fitting = (texts: string[], least: number, most = WIDEST_LABEL): number =>

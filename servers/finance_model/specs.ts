@@ -3,12 +3,12 @@ import * as z from "zod";
 import { NO_GROUNDS } from "../../domains/finance/basis/grounds.ts";
 import { gapsIn } from "../../domains/finance/basis/materiality.ts";
 import { SPECS } from "../../domains/finance/records.ts";
-import { defaultsOf, type Run } from "../../domains/finance/run.ts";
+import type { Run } from "../../domains/finance/run.ts";
+import { defaultsOf } from "../../domains/specs/fields.ts";
 import {
   confirm,
   examine,
   guideFor,
-  missingIn,
   patched,
   policyOfSpec,
   refusalOf,
@@ -20,6 +20,7 @@ import { invalidArgument, type NextAction } from "../../runtime/outcome.ts";
 import { page } from "../../runtime/paging.ts";
 import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
 import { tool } from "../../runtime/tool.ts";
+import { missingIn } from "../../domains/specs/faults.ts";
 import { FULL_SPEC, spec, specId } from "./arguments.ts";
 
 /** The first of a list that may run to hundreds, with the number left out. */

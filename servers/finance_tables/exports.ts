@@ -1,5 +1,5 @@
 import { EXPORTS, RUNS } from "../../domains/finance/records.ts";
-import { markOf } from "../../domains/finance/run.ts";
+import { markOf } from "../../domains/evidence/policy.ts";
 import { csvFiles, fileStem, workbookFile } from "../../domains/finance/tables/exports.ts";
 import type { Package } from "../../domains/finance/tables/package.ts";
 import { deliver, type NewFile } from "../../runtime/deliver.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { periodOfYear } from "../../domains/finance/analysis/subject.ts";
 import { PACKAGES, SPECS } from "../../domains/finance/records.ts";
-import { markOf, whyNotFormal } from "../../domains/finance/run.ts";
+import { markOf, whyNotFormal } from "../../domains/evidence/policy.ts";
 import { openPackage, renderPackage } from "../../domains/finance/tables/package.ts";
 import { fullTitle } from "../../domains/tables/layout.ts";
 import { type TableRow, withPeriods } from "../../domains/tables/render.ts";

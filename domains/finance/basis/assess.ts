@@ -9,9 +9,10 @@ import { alwaysCarries, policyOf, weakestPolicy } from "../../evidence/policy.ts
 import { PACKS } from "../../evidence/records.ts";
 import type { Row } from "../../graph/model.ts";
 import type { Run } from "../run.ts";
+import { citationsFor, claimsOf } from "../../evidence/inputs.ts";
 import type { Assessment, BasisEntry, Grounds, InputBasis } from "./grounds.ts";
 import { gapsIn } from "./materiality.ts";
-import { citationsFor, claimsOf, highestRecorded, speaksFor } from "./support.ts";
+import { highestRecorded, speaksFor } from "./support.ts";
 
 export async function assess(
   workspace: WorkspaceReader,

@@ -9,9 +9,10 @@ import { type EvidenceBinding, evidenceBinding, resolveBindings, sourcesIn } fro
 import { PACKS } from "../../evidence/records.ts";
 import { convert } from "../../quantities/units.ts";
 import type { Run } from "../run.ts";
+import { citationsFor, claimsOf } from "../../evidence/inputs.ts";
 import type { BasisEntry, Gap, Grounds } from "./grounds.ts";
 import type { PlannedInputs } from "./planned.ts";
-import { citationsFor, claimsOf, isUnder } from "./support.ts";
+import { isUnder } from "./support.ts";
 
 /** Replaces whatever earlier planning gave. */
 export function withPlanning(

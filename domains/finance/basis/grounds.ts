@@ -1,6 +1,6 @@
 // 测算依据: what a spec rests on, as it is stored.
 import type { EvidencePolicy } from "../../../runtime/outcome.ts";
-import type { Grade } from "../../evidence/grades.ts";
+import { type Citation, describeCitations } from "../../evidence/inputs.ts";
 import type { EvidenceTrack } from "../../evidence/policy.ts";
 import type { LedgerEntry } from "./planned.ts";
 
@@ -16,17 +16,6 @@ export interface Grounds {
 }
 
 export const NO_GROUNDS: Grounds = { evidence_pack_ids: [], entries: [] };
-
-export interface Citation {
-  source_id: string;
-  title: string;
-  locator: string;
-  /** What the source says there. Only the number is checked; whether it is of this input is for a reader to see. */
-  wording: string;
-  grade: Grade;
-  /** The source holds the digits, and states no unit. */
-  unit_unconfirmed?: true;
-}
 
 export interface InputBasis {
   /** Places that between them hold every value of the input; empty if they do not. */
@@ -55,8 +44,6 @@ export interface Assessment {
 }
 
 export function describeBasis({ evidence, reason, derived }: InputBasis): string {
-  const places = evidence.map(({ title, locator, wording, grade }) =>
-    `《${title}》${locator}（${grade} 级）：“${wording}”`
-  ).join("；");
+  const places = describeCitations(evidence);
   return places ? (derived ? `据${places}推算` : places) : `说明：${reason}`;
 }

@@ -5,7 +5,7 @@ import { objectId } from "../../../runtime/fields.ts";
 import { isObject, type JsonObject } from "../../../runtime/json.ts";
 import { parse } from "../../../runtime/validation.ts";
 import type { EvidenceBinding } from "../../evidence/binding.ts";
-import { claimsOf } from "../../finance/basis/support.ts";
+import { claimsOf } from "../../evidence/inputs.ts";
 import { declareRevenue } from "../../finance/model/revenue/revenue.ts";
 import { Study } from "../../finance/model/study.ts";
 import { crossCheck } from "../../finance/spec/cross_checks.ts";
