@@ -76,9 +76,9 @@ const MEGAJOULES: Record<string, number> = {
   百万千焦: 1e3,
 };
 
-/** Gas is metered in normal cubic metres, however that is written. */
+/** Gas is metered in normal cubic metres, however that is written. A year's consumption gives a year's tonnes. */
 const spelled = (unit: string): string =>
-  plain(unit).replace(/(nm3|标准?立方米|标方|(?<![立平])方|立方)$/, "m3").replace(/升$/, "l")
+  plain(unit).replace(/\/(a|年)$/, "").replace(/(nm3|标准?立方米|标方|(?<![立平])方|立方)$/, "m3").replace(/升$/, "l")
     .replace(/(?<=[kmg]w)[·.]h$/, "h");
 
 /** How many of `to` make one `from`. Undefined if that needs a density or an enthalpy, or a unit is unknown. */

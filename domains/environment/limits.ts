@@ -48,6 +48,7 @@ export function limitsOn(medium: Medium, date: string): Limits[] {
 
 const OTHER_NAMES: Record<string, string[]> = {
   BaP: ["苯并芘"],
+  O3: ["O3-8h"],
   COD: ["CODCr"],
   CODMn: ["IMn"],
   BOD5: ["BOD", "生化需氧量"],

@@ -1,10 +1,11 @@
 // The measurements that a firm imports from bulletins and monitoring reports.
 import type { Collection } from "../collections/collection.ts";
 import { badValue, columnOf, number, period, required, type RowOf, shortText, text } from "../collections/columns.ts";
+import type { RowContext } from "../collections/table.ts";
 import { compact } from "../quantities/characters.ts";
 import { parsePeriod, periodLabel } from "../quantities/periods.ts";
 import type { Measurement } from "./rating.ts";
-import { detectionLimitIn, mediumOfUnit } from "./vocabulary.ts";
+import { detectionLimitIn, mediumOfUnit, plain, unitIn } from "./vocabulary.ts";
 
 export interface Reading extends Measurement {
   medium: "air" | "water";
@@ -12,21 +13,35 @@ export interface Reading extends Measurement {
   basin?: string;
   /** 2025, 2025Q3, 2025-07 or 2025-07-15. */
   period: string;
+  /** Which of a day's samples it is: 08:00, 第2次. */
+  time?: string;
 }
 
 export const MONITORING: Collection<Reading> = {
   name: "monitoring_data",
   label: "环境监测",
   prefix: "reading",
-  keys: ({ medium, place, basin, period, item, condition, percentile }) => [
-    [medium, place, basin, period, item, condition, percentile].map((part) => compact(String(part ?? ""))).join("\n"),
+  keys: ({ medium, place, basin, period, time, item, condition, percentile }) => [
+    [medium, place, basin, period, time, item, condition, percentile].map((part) => compact(String(part ?? ""))).join(
+      "\n",
+    ),
   ],
 };
 
-const periodOrQuarter = columnOf((cell, header) => {
+/** The first time of day in a text, as HH:MM. */
+function clockIn(text: string): string | undefined {
+  return /(?<!\d)\d\d?:\d\d/.exec(text.normalize("NFKC"))?.[0].padStart(5, "0");
+}
+
+const moment = columnOf((cell, header): Pick<Reading, "period" | "time"> => {
   const parsed = parsePeriod(cell.text);
-  return parsed?.granularity === "quarter" ? periodLabel(parsed) : period().read(cell, header);
+  if (parsed?.granularity === "quarter") return { period: periodLabel(parsed) };
+  // Spreadsheets add midnight to a plain date.
+  const time = clockIn(cell.valueType === "date" ? String(cell.value) : cell.text);
+  return { period: period().read(cell, header), time: time === "00:00" ? undefined : time };
 });
+
+const timeOfDay = columnOf((cell, header) => clockIn(cell.text) ?? plain(shortText().read(cell, header)));
 
 const result = columnOf((cell, header): Pick<Measurement, "value" | "below_detection"> => {
   const detectionLimit = detectionLimitIn(cell.text);
@@ -34,6 +49,10 @@ const result = columnOf((cell, header): Pick<Measurement, "value" | "below_detec
   if (/^(n\.?d\.?|未检出)$/i.test(compact(cell.text))) throw badValue("须写明检出限，如 0.01L 或 <0.01");
   return { value: number().read(cell, header) };
 });
+
+/** Reports put a stroke before the unit: 浓度/(μg/m³). */
+const VALUE_HEADERS = ["数值", "监测值", "监测结果", "检测结果", "浓度", "现状浓度", "浓度值"]
+  .flatMap((header) => [header, `${header}/`]);
 
 export const MONITORING_COLUMNS = {
   place: required(
@@ -52,35 +71,39 @@ export const MONITORING_COLUMNS = {
     ),
   ),
   period: required(
-    periodOrQuarter("时期", "监测日期", "采样日期", "日期", "监测时间", "时间", "年份", "年度", "date", "year"),
+    moment("时期", "监测日期", "采样日期", "日期", "监测时间", "采样时间", "时间", "年份", "年度", "date", "year"),
   ),
+  time: timeOfDay("时段", "监测时段", "采样时段", "时刻", "频次", "监测频次"),
   item: required(shortText("项目", "监测项目", "检测项目", "污染物", "指标", "监测因子", "pollutant")),
   condition: text("条件", "平均时间", "取值时间", "评价指标", "年评价指标", "水体类型"),
-  value: required(result("数值", "监测值", "监测结果", "检测结果", "浓度", "现状浓度", "浓度值")),
+  value: required(result(...VALUE_HEADERS)),
   unit: shortText("单位", "计量单位"),
   basin: shortText("流域", "所属流域", "水系", "河流", "河流名称", "所在水体"),
   source: text("来源", "资料来源", "数据来源"),
 };
 
-/** `valueHeader` may hold the unit: 浓度(μg/m³). */
-export async function readingOf(row: RowOf<typeof MONITORING_COLUMNS>, valueHeader: string): Promise<Reading> {
+/** Without a column of units, the unit is that in the item's name, or else in the header: 浓度(μg/m³). */
+export async function readingOf(
+  row: RowOf<typeof MONITORING_COLUMNS>,
+  { headers, warn }: RowContext<unknown>,
+): Promise<Reading> {
   const [{ readMeasurement }, { itemNamed }] = await Promise.all([import("./rating.ts"), import("./limits.ts")]);
-  const { place, basin, period, item, condition, value } = row;
-  const headerUnit = /[(/]\(?([^()]+)\)?$/.exec(compact(valueHeader))?.[1];
-  const unit = row.unit ?? (itemNamed("water", item) === "pH" ? "" : headerUnit);
+  const { place, basin, period: { period, time }, item, condition, value } = row;
+  const unit = row.unit ?? (itemNamed("water", item) === "pH" ? "" : unitIn(item) ?? unitIn(headers.value));
   const medium = unit === undefined ? undefined : mediumOfUnit(unit);
   if (medium === "noise") throw badValue("只导入空气和地表水的数据；噪声请直接用 rate_measurement 评价");
   if (!medium) {
     throw badValue(`${unit ? `不认识单位“${unit}”` : "缺少单位"}：空气用 μg/m3 或 mg/m3，水用 mg/L、μg/L 或 个/L`);
   }
-  const other = medium === "air" ? "water" : "air";
-  if (!itemNamed(medium, item) && itemNamed(other, item)) {
-    throw badValue(`${item} 是${other === "air" ? "空气" : "地表水"}的项目，与单位“${unit}”不符`);
+  if (!itemNamed(medium, item) && itemNamed(medium === "air" ? "water" : "air", item)) {
+    if (medium === "water") throw badValue(`${item} 是空气的项目，与单位“${unit}”不符`);
+    // Fluoride and mercury are measured in air too.
+    warn(`${item} 只有地表水的限值，因单位是“${unit}”而作为空气数据导入，不作评价。`);
   }
   const read = readMeasurement(medium, { item, condition, unit, ...value });
   if ("fault" in read) throw badValue(read.fault);
   if (read.condition === "year" && period.length > 4) throw badValue(`年平均值的时期应只写年份，而不是 ${period}`);
-  return { medium, place, basin, period, ...read };
+  return { medium, place, basin, period, time: row.time ?? time, ...read };
 }
 
 /** The day whose standard applies. */

@@ -9,6 +9,7 @@ import {
   inUnit,
   type Medium,
   percentileIn,
+  unitIn,
 } from "./vocabulary.ts";
 
 /** As it was given. */
@@ -44,6 +45,9 @@ export interface Rating extends Measurement {
   best_grade?: string | null;
 }
 
+/** In mg/m³. The cleanest air holds more, so this was measured in mg and put under a table's heading of μg. */
+const LEAST_CO = 0.02;
+
 export function readMeasurement(medium: Medium, written: Written): Measurement | Misreading {
   const item = itemNamed(medium, written.item);
   const known = LIMITS.filter((each) => each.medium === medium && each.item === item);
@@ -55,13 +59,21 @@ export function readMeasurement(medium: Medium, written: Written): Measurement |
   const read = { ...written, condition, percentile: percentileIn(written.condition ?? "") };
   if (item === undefined) return read;
   const [{ unit }] = known;
-  const value = inUnit(written.value, written.unit ?? "", unit);
+  const named = unitIn(written.item);
+  if (named && written.unit && inUnit(1, named, written.unit) !== 1) {
+    return { field: "unit", fault: `单位“${written.unit}”与 ${written.item} 中写的不同` };
+  }
+  const value = inUnit(written.value, written.unit ?? named ?? "", unit);
   if (value === undefined) {
     const given = written.unit ? `单位“${written.unit}”不能换算` : "缺少单位";
     return { field: "unit", fault: `${given}：${written.item} 的限值单位是 ${unit || "无量纲"}` };
   }
   if (item === "pH" && value > 14) return { field: "value", fault: "pH 应在 0～14 之间" };
-  return { ...read, item, value, unit };
+  if (item === "CO" && value > 0 && value < LEAST_CO) {
+    return { field: "unit", fault: `CO 为 ${value} mg/m3，低于大气本底值；它的单位通常是 mg/m3，请核对` };
+  }
+  // Only phosphorus and nitrogen depend on the kind of water, so for the rest it makes no second reading.
+  return { ...read, item, value, unit, condition: known[0].condition === "" ? undefined : condition };
 }
 
 const meets = (value: number, { min = -Infinity, max = Infinity }: Bound): boolean => value >= min && value <= max;

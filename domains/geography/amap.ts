@@ -31,7 +31,10 @@ const GEOCODES = z.object({
     }),
   ),
 });
-const DISTANCES = z.object({ results: z.array(z.object({ origin_id: amount, distance: amount, duration: amount })) });
+/** A row has a `code` only when it failed, and its distance is then no distance. */
+const DISTANCES = z.object({
+  results: z.array(z.object({ origin_id: amount, distance: amount, duration: amount, code: amount })),
+});
 const POIS = z.object({ pois: z.array(z.object({ id: text, name: text, address: text, typecode: text, location })) });
 
 const SEATS: Record<string, Precision> = { 省: "province_seat", 市: "prefecture_seat", 区县: "county_seat" };
@@ -67,7 +70,7 @@ export interface Drive {
 export async function amapDrives(caller: Caller, origins: readonly Point[], destination: Point): Promise<Drive[]> {
   const query = { origins: origins.map(written).join("|"), destination: written(destination), type: "1" };
   const { results } = await amapGet(caller, "/v3/distance", query, DISTANCES);
-  const byOrigin = new Map(results.map((result) => [result.origin_id, result]));
+  const byOrigin = new Map(results.filter(({ code }) => !code).map((result) => [result.origin_id, result]));
   return origins.map((_, index) => {
     const result = byOrigin.get(index + 1);
     return { metres: result?.distance ?? null, seconds: result?.duration ?? null };

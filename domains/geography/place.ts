@@ -15,9 +15,17 @@ export interface Place {
   code?: string;
   /** The division whose seat stands in for a place that has no point of its own. */
   standIn?: { code: string };
-  /** The point may be hundreds of kilometres off, so no distance is measured from it. */
-  remote?: boolean;
+  /** How far off a stand-in may well be. No shorter distance is measured from it. */
+  slackKm?: number;
 }
+
+/** Our rule of thumb. A province's capital says nothing of where in the province a place is. */
+export const SLACK_KM: Record<Precision, number> = {
+  poi: 0,
+  county_seat: 20,
+  prefecture_seat: 50,
+  province_seat: Infinity,
+};
 
 export function shown({ name, code, point, precision, details }: Place, datum: Datum): JsonObject {
   return { name, code, ...printed(converted(point, "wgs84", datum)), datum, precision, ...details };

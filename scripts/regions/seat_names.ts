@@ -29,6 +29,15 @@ export const SEAT_NAMES: Record<string, string> = {
   623000: "Hezuo", 630200: "Nianbo", 632200: "Xihai", 632300: "Tongren", 632500: "Qabqa", 632600: "Dawu",
   632800: "Delingha", 650100: "Ürümqi", 650200: "Karamay", 650400: "Turpan", 652700: "Bole", 652800: "Korla",
   652900: "Aqsu", 653000: "Artux", 653100: "Kashgar", 653200: "Gujangbagh", 654000: "Ghulja", 654300: "Jinshanlu",
+  // Counties directly under a province, whose capital is too far off to stand in for them.
+  429021: "Songbai 31.75", 469007: "Basuo", 469021: "Dingcheng", 469022: "Tuncheng", 469023: "Jinjiang",
+  469025: "Yacha", 469026: "Shilu", 469027: "Baoyou", 469028: "Yelin", 469029: "Baocheng", 469030: "Yinggen",
+  500103: "Chongqing", 500104: "Xinshancun", 500107: "Yangjiaping", 500108: "Nanping 29.54", 500110: "Gunan",
+  500111: "Tangxiang 29.70", 500112: "Shuangfengqiao", 500115: "Fengcheng 29.82", 500116: "Jijiang", 500120: "Bishan 29.59", 500151: "Bachuan",
+  500152: "Zitong 30.17", 500153: "Changyuan 29.40", 500154: "Hanfeng", 500155: "Liangping 30.66", 500156: "Xiangkou",
+  500229: "Gecheng", 500230: "Sanhe 29.86", 500231: "Guixi 30.33", 500233: "Báigōng Jiēdào", 500235: "Shuangjiang 30.92",
+  500236: "Yong’an 31.01", 500237: "Wushan 31.07", 500238: "Chengxiang 31.39", 500240: "Nanbin", 500241: "Zhonghe 28.45",
+  500242: "Zhongduo", 500243: "Hanjia 29.29", 659003: "Tumxuk",
 };
 
 /** Counties whose name belongs to a record more than 10 km from the seat: an old town, or a village. */

@@ -43,7 +43,9 @@ export function seatsOf(divisions: Division[], cities: City[], pinyin: (name: st
     if (names.has(seat)) return seatOf(divisions.find((each) => each.code === seat)!);
     const found = seat ? listed(code, seat) : namesakes(division);
     if (found.length === 1) return found[0];
-    if (levelOf(code) !== "county") throw new Error(`${code} ${name} has ${found.length} records, so name its seat`);
+    if (seat || levelOf(code) !== "county") {
+      throw new Error(`${code} ${name} has ${found.length} records, so name its seat`);
+    }
   }
 
   return new Map(divisions.flatMap((division) => {

@@ -60,9 +60,9 @@ async function rated(
       const { place, basin, period } = sample[0].value;
       const [on_date, target_grade] = [lastDayOf(period), USUAL_GRADE[medium]];
       const readings = sample.map((held) => {
-        const { item, value, below_detection, unit, condition, percentile } = held.value;
+        const { time, item, value, below_detection, unit, condition, percentile } = held.value;
         const measurement = { item, value, below_detection, unit, condition, percentile };
-        return { id: held.id, ...rate(medium, measurement, target_grade, on_date), ...provenance(held) };
+        return { id: held.id, time, ...rate(medium, measurement, target_grade, on_date), ...provenance(held) };
       });
       return { place, basin, period, on_date, target_grade, ...medium === "water" && waterClass(readings), readings };
     });
@@ -101,7 +101,10 @@ async function inCity(readings: Readings, city: string): Promise<Readings> {
     const other = find(place);
     return match.kind === "found" && other.kind === "found" && other.region === match.region;
   }));
-  return spellings.size > 0 ? readings.filter(({ value }) => spellings.has(value.place)) : named(readings, city);
+  if (spellings.size > 0) return readings.filter(({ value }) => spellings.has(value.place));
+  // 长沙县 is not 长沙, though a station's name may hold its city's.
+  const others = new Set([...places].filter((place) => match.kind === "found" && find(place).kind === "found"));
+  return named(readings.filter(({ value }) => !others.has(value.place)), city);
 }
 
 export const queryAirQuality: Tool = tool({
@@ -140,7 +143,7 @@ export const listMonitoredLocations: Tool = tool({
 
 export const importMonitoringData: Tool = tableImportTool(MONITORING, {
   description: "从 XLSX 或 CSV 导入空气和地表水监测值，每行一个：place 地点、period 时期、item 项目、condition 条件" +
-    "（空气的平均时间；总磷、总氮的河流或湖库）、value 数值、unit 单位，可另有 basin 流域。",
+    "（空气的平均时间；总磷、总氮的河流或湖库）、value 数值、unit 单位，可另有 basin 流域、time 时段（一天多次采样时）。",
   columns: MONITORING_COLUMNS,
-  record: (row, { headers }) => readingOf(row, headers.value),
+  record: readingOf,
 });

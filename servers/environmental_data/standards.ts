@@ -50,9 +50,11 @@ const measurement = z.strictObject({
   item: label(40),
   value: z.union([
     z.number(),
-    z.string().max(40).refine((text) => detectionLimitIn(text) !== undefined, "应为数字；未检出请写明检出限，如 0.01L"),
-  ])
-    .describe('未检出写 "0.01L" 或 "<0.01"'),
+    z.string().trim().max(40).transform((text) => /^\d+(\.\d+)?$/.test(text) ? Number(text) : text).refine(
+      (value) => typeof value === "number" || detectionLimitIn(value) !== undefined,
+      "应为数字；未检出请写明检出限，如 0.01L",
+    ),
+  ]).describe('未检出写 "0.01L" 或 "<0.01"'),
   unit: z.string().trim().max(20).optional().describe("如 μg/m3、mg/L；pH 和噪声可不写"),
   condition: label(40).optional().describe(
     "空气：year、quarter、24h、8h_max、1h；总磷、总氮：river、lake；噪声：day、night",
@@ -91,7 +93,12 @@ export const rateMeasurement: Tool = tool({
         ...medium === "water" && waterClass(ratings),
         ...listing("ratings", ratings, { cursor, limit: ratings.length }),
       },
-      warnings: caveats(medium, ratings, target_grade === undefined),
+      warnings: [
+        ...caveats(medium, ratings, target_grade === undefined),
+        ...given === undefined && ratings.some(({ condition }) => condition === "year")
+          ? ["未给 on_date，年均值按今天适用的标准评价；往年的数据请在 on_date 中给出其年份。"]
+          : [],
+      ],
     };
   },
 });

@@ -117,7 +117,7 @@ export const distanceMatrix: Tool = tool({
           ? "驾车里程和时间随路况变化；高德找不到路线时为 null。"
           : `road_km_estimate 是直线距离的 ${ROAD_FACTOR} 倍，只是估算，不是实际里程。`,
         ...straight.slice(0, rows.length).flat().includes(null)
-          ? ["两地落在同一个驻地，或一地只能以省会或两地共同上级的驻地代替时，距离为 null，不是 0。请给出坐标。"]
+          ? ["距离为 null 不是 0：两地落在同一个驻地，或代替某地的驻地误差太大。请写明省、市、县的全称，或给出坐标。"]
           : [],
         ...abroadWarnings(used.map(({ point }) => point)),
         ...new Set(used.flatMap(({ caveat }) => caveat ?? [])),

@@ -45,7 +45,7 @@ async function offline(input: Input, { firm }: Context): Promise<Outcome> {
   const pois = byDistance(searched, input, input.radius_km);
   const data = { ...listing("pois", pois, input), radius_km: input.radius_km, searched_types: typesOf(searched) };
   const warnings = [
-    "离线只查内置的民用机场（2023 年 4 月）和本单位导入的地点。未列出不等于不存在，不能据此认定周边没有敏感目标。",
+    "离线只查内置的大中型机场（2023 年 4 月）和本单位导入的地点。未列出不等于不存在，不能据此认定周边没有敏感目标。",
   ];
   if (pois.length > 0) return { data, warnings };
   return { ...noData(POIS, searched.length > 0 ? "no_match" : "not_covered", typesOf(all), data), warnings };
