@@ -1,6 +1,16 @@
 // The measurements that a firm imports from bulletins and monitoring reports.
 import type { Collection } from "../collections/collection.ts";
-import { badValue, columnOf, number, period, required, type RowOf, shortText, text } from "../collections/columns.ts";
+import {
+  badValue,
+  type Cell,
+  columnOf,
+  number,
+  period,
+  required,
+  type RowOf,
+  shortText,
+  text,
+} from "../collections/columns.ts";
 import type { RowContext } from "../collections/table.ts";
 import { compact } from "../quantities/characters.ts";
 import { parsePeriod, periodLabel } from "../quantities/periods.ts";
@@ -28,20 +38,20 @@ export const MONITORING: Collection<Reading> = {
   ],
 };
 
-/** The first time of day in a text, as HH:MM. */
-function clockIn(text: string): string | undefined {
-  return /(?<!\d)\d\d?:\d\d/.exec(text.normalize("NFKC"))?.[0].padStart(5, "0");
+/** The first time of day in a cell, as HH:MM. */
+function clockIn({ text, value, valueType }: Cell): string | undefined {
+  return /(?<!\d)\d\d?:\d\d/.exec(valueType === "date" ? String(value) : text.normalize("NFKC"))?.[0].padStart(5, "0");
 }
 
 const moment = columnOf((cell, header): Pick<Reading, "period" | "time"> => {
   const parsed = parsePeriod(cell.text);
   if (parsed?.granularity === "quarter") return { period: periodLabel(parsed) };
   // Spreadsheets add midnight to a plain date.
-  const time = clockIn(cell.valueType === "date" ? String(cell.value) : cell.text);
+  const time = clockIn(cell);
   return { period: period().read(cell, header), time: time === "00:00" ? undefined : time };
 });
 
-const timeOfDay = columnOf((cell, header) => clockIn(cell.text) ?? plain(shortText().read(cell, header)));
+const timeOfDay = columnOf((cell, header) => clockIn(cell) ?? plain(shortText().read(cell, header)));
 
 const result = columnOf((cell, header): Pick<Measurement, "value" | "below_detection"> => {
   const detectionLimit = detectionLimitIn(cell.text);

@@ -93,10 +93,10 @@ export function mediumOfUnit(unit: string): Medium | undefined {
   return UNITS.find(([, sizes]) => Object.hasOwn(sizes, unitKey(unit)))?.[0];
 }
 
-/** The unit that ends a header or an item's name: 浓度/(μg/m³), CO(mg/m³). */
+/** The unit that ends a header or an item's name: 浓度/(μg/m³), CO(mg/m³). Parts per million count, so as to be refused. */
 export function unitIn(text: string): string | undefined {
   const unit = /[(/]\(?([^()]+)\)?$/.exec(plain(text))?.[1];
-  return unit && mediumOfUnit(unit) ? unit : undefined;
+  return unit && (mediumOfUnit(unit) || /^pp[mb]v?$/.test(unit)) ? unit : undefined;
 }
 
 /** The detection limit of a result written 0.01L, <0.01 or ND(0.01). */

@@ -111,8 +111,9 @@ Deno.test("a unit in an item's name outranks the header's", async () => {
 甲市,2025,CO(mg/m³),日平均第95百分位数,1.2
 甲市,2025,氟化物,1h,2
 乙市,2025,CO,日平均第95百分位数,1.2
+乙市,2025,SO2(ppb),年平均,3
 `);
-  assert.deepEqual(data.rejections.map(({ row }: Loose) => row), [5]);
+  assert.deepEqual(data.rejections.map(({ row }: Loose) => row), [5, 6]);
   assert.deepEqual(readings(await env.data("query_air_quality", { city: "甲市" }), "item", "ratio", "verdict"), [
     ["NO2", 0.7, "pass"],
     ["CO", 0.3, "pass"],
