@@ -2,6 +2,7 @@
 import { toPointer } from "../../runtime/json.ts";
 import { citation, MINIMUM_LIVES } from "../facts/finance.ts";
 import type { RowIndex } from "../graph/model.ts";
+import { someOf } from "../specs/faults.ts";
 import type { FinanceSpec } from "./spec/spec.ts";
 
 const VAT_RATES = [0, 0.01, 0.03, 0.05, 0.06, 0.09, 0.13];
@@ -33,20 +34,16 @@ const DOUBTS: [pointer: RegExp, doubtful: (value: number) => boolean, why: strin
   ],
 ];
 
-function some(pointers: readonly string[]): string {
-  return pointers.slice(0, 5).join("、") + (pointers.length > 5 ? ` 等 ${pointers.length} 处` : "");
-}
-
 export function doubtsAbout(spec: FinanceSpec, rows: RowIndex): string[] {
   const inputs = [...rows.values()].filter(({ input }) => input);
   const doubts = DOUBTS.flatMap(([pointer, doubtful, why]) => {
     const found = inputs.filter(({ key, values }) => pointer.test(key) && (values as number[]).some(doubtful));
-    return found.length > 0 ? [`请核对 ${some(found.map(({ key }) => key))}：${why}。`] : [];
+    return found.length > 0 ? [`请核对 ${someOf(found.map(({ key }) => key))}：${why}。`] : [];
   });
 
   const assumed = inputs.filter(({ key, input }) => input!.default && /^\/revenue\/\d+\/vat_rate$/.test(key));
   if (assumed.length > 0) {
-    doubts.push(`${some(assumed.map(({ key }) => key))} 未给出，按收入模型取了法定税率，请核对业务性质。`);
+    doubts.push(`${someOf(assumed.map(({ key }) => key))} 未给出，按收入模型取了法定税率，请核对业务性质。`);
   }
 
   const peak = (key: string): number => Math.max(...rows.get(key)!.values as number[]);
@@ -75,5 +72,5 @@ export function unusedIn(spec: FinanceSpec, rows: RowIndex, options: Record<stri
   };
   visit(spec, "");
   for (const name of Object.keys(spec.conventions ?? {})) if (!(name in options)) unused.push(`/conventions/${name}`);
-  return unused.length > 0 ? [`在所选方法下，这些输入不影响结果：${some(unused)}。`] : [];
+  return unused.length > 0 ? [`在所选方法下，这些输入不影响结果：${someOf(unused)}。`] : [];
 }

@@ -26,3 +26,7 @@ const MOST_LISTED = 100;
 export function missingIn(faults: readonly Fault[]): string[] {
   return faults.filter(({ missing }) => missing).slice(0, MOST_LISTED).map(({ pointer }) => pointer);
 }
+
+export function someOf(pointers: readonly string[]): string {
+  return pointers.slice(0, 5).join("、") + (pointers.length > 5 ? ` 等 ${pointers.length} 处` : "");
+}

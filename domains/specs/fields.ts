@@ -43,6 +43,11 @@ export class Fields<T> {
     return new Fields(this.sheet, this.given[key], this.pointer + toPointer([key]), this.heading, this.prefix).each();
   }
 
+  member<K extends keyof T & string>(key: K, index: number, prefix: string): Fields<ItemOf<T[K]>> {
+    const item = (this.given[key] as ItemOf<T[K]>[])[index];
+    return new Fields(this.sheet, item, this.pointer + toPointer([key, index]), this.heading, prefix);
+  }
+
   each(): Fields<ItemOf<T>>[] {
     return ((this.given ?? []) as (ItemOf<T> & { name?: string })[]).map((item, index) => {
       const prefix = item.name === undefined ? this.prefix : `${this.prefix}${item.name}：`;
