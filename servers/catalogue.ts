@@ -14,7 +14,15 @@ export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }
   "lvke-knowledge-governance": () => import("./knowledge_governance/server.ts"),
   "finance-calc": () => import("./finance_calc/server.ts"),
   "excel-bridge": () => import("./excel_bridge/server.ts"),
+  "lvke-archive": () => import("./archive/server.ts"),
   "lvke-templates": () => import("./templates/server.ts"),
+  "lvke-clients": () => import("./clients/server.ts"),
+  "lvke-experts": () => import("./experts/server.ts"),
+  "policy-search": () => import("./policy_search/server.ts"),
+  "statistics-cn": () => import("./statistics_cn/server.ts"),
+  "industry-research": () => import("./industry_research/server.ts"),
+  "environmental-data": () => import("./environmental_data/server.ts"),
+  "map-geo": () => import("./map_geo/server.ts"),
 };
 
 /** The `lvke-` prefix may be left off. */

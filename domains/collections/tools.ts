@@ -5,6 +5,7 @@ import { cursor, isoDate, label, objectId } from "../../runtime/fields.ts";
 import { invalidArgument, type Outcome, Refusal } from "../../runtime/outcome.ts";
 import { page } from "../../runtime/paging.ts";
 import { type Tool, tool, type WriteContext } from "../../runtime/tool.ts";
+import type { Reading } from "../readers/reading.ts";
 import { LOCAL_OR_IMPORTED_FROM_WORKSPACE, readLocalOrImported } from "../sources/local.ts";
 import { type Batch, type Collection, importToolOf } from "./collection.ts";
 import type { Columns } from "./columns.ts";
@@ -61,17 +62,30 @@ export function importTool<T, Shape extends z.ZodRawShape = Record<never, never>
   });
 }
 
+/** The readers load with the first import. */
+export async function readTableFile(
+  input: ImportArguments,
+  context: WriteContext,
+): Promise<{ name: string; reading: Reading }> {
+  const { readGiven } = await import("./files.ts");
+  const given = await readLocalOrImported(input, context);
+  return { name: given.name, reading: await readGiven(given, context, "table") };
+}
+
 export function tableImportTool<T, C extends Columns, Shape extends z.ZodRawShape = Record<never, never>>(
   collection: Collection<T>,
-  { description, input, ...layout }: Importer<Shape> & TableLayout<T, C, ImportInput<Shape>>,
+  { description, input, cautions, ...layout }: Importer<Shape> & TableLayout<T, C, ImportInput<Shape>> & {
+    /** Warnings that only the table as a whole can give. */
+    cautions?(batch: Batch<T>): string[];
+  },
 ): Tool {
   return importTool(collection, {
     description,
     input,
     read: async (input, context) => {
-      const [{ readGiven }, { readTable }] = await Promise.all([import("./files.ts"), import("./table.ts")]);
-      const given = await readLocalOrImported(input, context);
-      return readTable(given.name, await readGiven(given, context, "table"), layout, input);
+      const { name, reading } = await readTableFile(input, context);
+      const batch = await (await import("./table.ts")).readTable(name, reading, layout, input);
+      return { ...batch, warnings: [...cautions?.(batch) ?? [], ...batch.warnings] };
     },
   });
 }
