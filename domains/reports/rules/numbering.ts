@@ -10,7 +10,7 @@ const HAN_VALUES = new Map(Array.from({ length: 99 }, (_, index) => [chineseNumb
 const LAST_COUNT = new RegExp(String.raw`^(.*?)(\d+|${HAN})([^\d一二三四五六七八九十]*)$`);
 const DIGITS = String.raw`[A-Z]?\d{1,3}(?: ?[.．\-－–—‑] ?\d{1,3}){0,4}`;
 export const LABEL = String.raw`附?[表图] ?(?:${DIGITS}|${HAN}(?=$|[\s，。；、：）)所]))`;
-const OPENS_WITH_LABEL = new RegExp(`^${LABEL}`);
+export const OPENS_WITH_LABEL = new RegExp(`^${LABEL}`);
 const OPENS_WITH_NUMBER = new RegExp(
   String.raw`^(?:${LABEL}|第 ?(?:\d+|${HAN}) ?[章节]|\(?${HAN}[)、.]|\(\d+\)|\d+(?:\.\d+)*)`,
 );

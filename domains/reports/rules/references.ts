@@ -16,7 +16,7 @@ const IN_ANOTHER_DOCUMENT = /(?:》|[A-Z]{2}[\s/T]*\d|标准|规范|导则|附�
 const BROKEN_FIELD =
   /错误[!！]\s*(?:未找到引用源|未定义书签)|Error! (?:Reference source not found|Bookmark not defined)/;
 
-function referencesIn(line: Line): (Numbered & { excerpt: string })[] {
+export function referencesIn(line: Line): (Numbered & { excerpt: string })[] {
   if (!/[表图章节]/.test(line.text)) return [];
   return [...line.text.matchAll(REFERENCE)].flatMap((match) => {
     if (IN_ANOTHER_DOCUMENT.test(line.text.slice(Math.max(0, match.index - 40), match.index))) return [];

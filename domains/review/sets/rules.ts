@@ -1,6 +1,10 @@
 // The rules on a set of documents.
 import { notApplicable, type Rule } from "../../rules/rule.ts";
 import type { Deliverable } from "../subjects.ts";
+import { checkBasis } from "./basis.ts";
+import { checkFeasibility } from "./feasibility.ts";
+import { checkFigures } from "./figures.ts";
+import { onPairs } from "./pairs.ts";
 
 export type SetRule = Rule<Deliverable>;
 
@@ -44,4 +48,15 @@ const intactFiles: SetRule = {
   },
 };
 
-export const SET_RULES: readonly SetRule[] = [oneRun, intactFiles];
+export const SET_RULES: readonly SetRule[] = [
+  oneRun,
+  { id: "X02", severity: "P0", title: "报告的数字和表格与财务成果一致", check: onPairs(checkFigures) },
+  { id: "X03", severity: "P0", title: "结论为可行时，没有略去不达标的指标", check: onPairs(checkFeasibility) },
+  {
+    id: "X04",
+    severity: "P1",
+    title: "期限、规模、定员、单位和计税口径一致，提到的附表都在",
+    check: onPairs(checkBasis),
+  },
+  intactFiles,
+];

@@ -47,7 +47,7 @@ function isRight(stated: Stated, { row, size }: Reference): boolean {
 const digitsOf = ({ row, size }: Reference): number => (size ?? NaN) / measureOf(row.unit.name).factor;
 
 /** In 万元: what adding up rounded amounts leaves. */
-const LAST_DIGIT = 0.015;
+export const LAST_DIGIT = 0.015;
 
 function severityOf(stated: Stated, size: number | null, candidates: readonly Reference[]): Fault["severity"] {
   if (size === null) return undefined;

@@ -41,7 +41,7 @@ function quantityIn(words: Words, text: string): (Quantity & { rest?: Qualifiers
 }
 
 /** What a header says of the figures under it, if it leaves them the figures of their rows. */
-function headingQualifiers(heading: string): Qualifiers | undefined {
+export function headingQualifiers(heading: string): Qualifiers | undefined {
   const last = heading.replace(/^.*\|/, "");
   const year = /^(?:\d{1,2}\()?((?:19|20|21)\d\d)年?\)?$/.exec(last)?.[1] ??
     /\(((?:19|20|21)\d\d)年?\)$/.exec(last)?.[1];
