@@ -15,11 +15,14 @@ function contentXml(formula: string | undefined, value: Scalar): string {
   return ` t="${type}">${formula ? `<f>${escaped(formula)}</f>` : ""}<v>${escaped(text)}</v>`;
 }
 
-/** `book` was read from `bytes`. `content` is a number to type, or a formula. */
-export function edited(bytes: Uint8Array, book: Workbook, cell: Cell, content: number | string): Uint8Array {
-  const changed: Cell = typeof content === "number"
-    ? { ...cell, formula: undefined, type: "number", value: content }
-    : { ...cell, formula: content };
+/** As it is typed: a number, a formula with its `=`, or text. */
+export type Content = number | string;
+
+/** `book` was read from `bytes`. */
+export function edited(bytes: Uint8Array, book: Workbook, cell: Cell, content: Content): Uint8Array {
+  const changed: Cell = String(content).startsWith("=")
+    ? { ...cell, formula: String(content).slice(1) }
+    : { ...cell, formula: undefined, type: typeof content === "number" ? "number" : "text", value: content };
   const sheets = book.sheets.map((sheet) => ({
     ...sheet,
     cells: sheet.cells.map((each) => each === cell ? changed : each),
@@ -38,7 +41,7 @@ export function edited(bytes: Uint8Array, book: Workbook, cell: Cell, content: n
     const path = `xl/worksheets/sheet${index + 1}.xml`;
     parts[path] = strToU8(
       strFromU8(parts[path]).replace(
-        /(<c r="(\w+)" s="\d+")(?: t="\w+")?><f>.*?<\/c>/g,
+        /(<c r="(\w+)" s="\d+")(?: t="\w+")?>.*?<\/c>/g,
         (whole, start, address) => contents.has(address) ? `${start}${contents.get(address)}</c>` : whole,
       ),
     );

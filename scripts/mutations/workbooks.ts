@@ -5,44 +5,51 @@ import { inScratch, openSession, succeeded } from "../../commands/session.ts";
 import { EXAMPLES } from "../../domains/finance/examples.ts";
 import { addressOf, type Area, isOneCell, parseArea } from "../../domains/readers/workbook/address.ts";
 import type { Token } from "../../domains/readers/workbook/formula.ts";
+import type { Sheet } from "../../domains/readers/workbook/model.ts";
 import { References } from "../../domains/readers/workbook/references.ts";
 import { FINANCE_RULES, FINANCE_SHEET_RULES } from "../../domains/review/finance/rules.ts";
 import { financeOfWorkbook } from "../../domains/review/finance/subject.ts";
-import { covers, expressionOf, type Formula } from "../../domains/review/workbook/formulas.ts";
+import { covers, expressionOf, type Formula, type Place } from "../../domains/review/workbook/formulas.ts";
 import { WORKBOOK_RULES } from "../../domains/review/workbook/rules.ts";
 import { openWorkbookSubject, type WorkbookSubject } from "../../domains/review/workbook/subject.ts";
 import { blocks, type Issue, runRules } from "../../domains/rules/rule.ts";
 import { columnLetters } from "../../domains/xlsx/placement.ts";
 import { readConfig } from "../../runtime/config.ts";
 import type { DeliveredFile } from "../../runtime/deliver.ts";
-import { edited } from "./workbook_edits.ts";
-
-export type Review = (subject: WorkbookSubject) => Issue[];
+import type { Tally } from "./tally.ts";
+import { type Content, edited } from "./workbook_edits.ts";
 
 /** Every rule that a third party's workbook meets. */
-export const fullReview: Review = (subject) => [
-  ...runRules(WORKBOOK_RULES, subject).issues,
-  ...runRules([...FINANCE_RULES, ...FINANCE_SHEET_RULES], financeOfWorkbook(subject.workbook)).issues,
-];
+function review(subject: WorkbookSubject): Issue[] {
+  return [
+    ...runRules(WORKBOOK_RULES, subject).issues,
+    ...runRules([...FINANCE_RULES, ...FINANCE_SHEET_RULES], financeOfWorkbook(subject.workbook)).issues,
+  ];
+}
 
-export interface Tally {
-  planted: number;
-  /** By a finding whose cell or range holds the changed cell. */
-  found: number;
-  /** Of those, by a P0 or a P1. */
-  blocking: number;
-  missed: string[];
-  /** New findings at other places, such as a table that no longer adds up. */
-  elsewhere: string[];
+interface WorkbookTally extends Tally {
+  /** The rules of all new findings, wherever they are. */
+  rules: Set<string>;
 }
 
 type Pick = <T>(items: readonly T[]) => T;
 
-interface Mutation {
+/** Draws a place among the sheets of finance tables, and what to put there. */
+type Mutation = (sheets: Sheet[], subject: WorkbookSubject, pick: Pick) => Place & { content: Content };
+
+interface OfFormula {
   fits(formula: Formula, subject: WorkbookSubject): boolean;
-  /** A number to type, or a formula. */
+  /** A number to type, or a formula without its `=`. */
   make(formula: Formula, pick: Pick, subject: WorkbookSubject): number | string;
 }
+
+const ofFormula = ({ fits, make }: OfFormula): Mutation => (sheets, subject, pick) => {
+  const formula = pick(
+    [...subject.formulas.values()].filter((formula) => sheets.includes(formula.sheet) && fits(formula, subject)),
+  );
+  const made = make(formula, pick, subject);
+  return { ...formula, content: typeof made === "number" ? made : `=${made}` };
+};
 
 const NOT_A_TABLE = /^(输入参数|勾稽检查|来源与口径)$|底稿$/;
 
@@ -86,18 +93,18 @@ function otherValue({ cell }: Formula, pick: Pick): number {
     : Number((value * pick([0.8, 0.9, 0.95, 1.05, 1.1, 1.2])).toFixed(decimals));
 }
 
-const MUTATIONS = {
-  typed_same_value: { fits: hasNumber, make: ({ cell }) => Number(cell.value) },
-  typed_other_value: { fits: hasNumber, make: otherValue },
-  shifted_reference: {
+const MUTATIONS: Record<string, Mutation> = {
+  "result pasted over its formula": ofFormula({ fits: hasNumber, make: ({ cell }) => Number(cell.value) }),
+  "number typed over a formula": ofFormula({ fits: hasNumber, make: otherValue }),
+  "shifted reference or range": ofFormula({
     fits: hasReferences,
     make: (formula, pick) => {
       const token = pick(referencesOf(formula));
       return replaced(formula, token, movedTo(token, pick(shiftsOf(token.area))));
     },
-  },
-  /** Typed, adjusted by a number, or with an item left out. */
-  wrong_total: {
+  }),
+  // Typed, adjusted by a number, or with an item left out.
+  "wrong total": ofFormula({
     fits: (formula, { layouts }) => {
       const layout = layouts.get(formula.sheet)!;
       const isTotal = layout.heading(formula.cell)?.text === "合计" || /合计|小计/.test(layout.labelText(formula.cell));
@@ -118,14 +125,23 @@ const MUTATIONS = {
         ...shorter.length > 0 ? [pick(shorter)] : [],
       ]);
     },
+  }),
+  "one amount in the wrong unit": ofFormula({
+    fits: ({ cell }) => typeof cell.value === "number" && Math.abs(cell.value) >= 1,
+    make: ({ cell: { formula = "" } }, pick) =>
+      formula.endsWith("/10000") ? formula.slice(0, -"/10000".length) : `(${formula})${pick(["*", "/"])}10000`,
+  }),
+  // The unit of a table with no amounts misleads nobody.
+  "wrong unit line": (sheets, _, pick) => {
+    const lines = sheets.filter(({ cells }) => cells.some(({ formula, value }) => formula && Number(value) >= 1))
+      .flatMap((sheet) => sheet.cells.filter(({ text }) => text === "单位：万元").map((cell) => ({ sheet, cell })));
+    return { ...pick(lines), content: `单位：${pick(["元", "亿元"])}` };
   },
-  dangling_reference: {
+  "dangling reference": ofFormula({
     fits: hasReferences,
     make: (formula, pick) => replaced(formula, pick(referencesOf(formula)), "#REF!"),
-  },
-} satisfies Record<string, Mutation>;
-
-export type MutationKind = keyof typeof MUTATIONS;
+  }),
+};
 
 function resultOf(text: string, { sheet, cell }: Formula, { workbook, evaluator }: WorkbookSubject): unknown {
   return evaluator.result({ sheet, cell, ...expressionOf(text, sheet, new References(workbook)) });
@@ -144,48 +160,41 @@ export async function exportedWorkbook(spec: unknown): Promise<Uint8Array> {
   });
 }
 
+const placeOf = ({ rule, location: { sheet, cell }, topic }: Issue): string =>
+  `${rule} ${cell ? `${sheet}!${cell}` : topic}`;
+
 /** Of each kind, `each` errors in every example, at cells drawn evenly from those of its finance tables that fit. */
-export async function mutateWorkbooks(
-  { seed = 1, each = 4, examples = Object.keys(EXAMPLES), review = fullReview } = {},
-): Promise<Record<MutationKind, Tally>> {
+export async function workbookMutations(
+  { seed = 1, each = 2, examples = Object.keys(EXAMPLES) } = {},
+): Promise<WorkbookTally[]> {
   const random = xoroshiro128plus(seed);
   const pick: Pick = (items) => items[uniformInt(random, 0, items.length - 1)];
-  const tallies = Object.keys(MUTATIONS).map((
-    kind,
-  ): [MutationKind, Tally] => [kind as MutationKind, { planted: 0, found: 0, blocking: 0, missed: [], elsewhere: [] }]);
-  const placeOf = ({ rule, location: { sheet, cell }, topic }: Issue): string =>
-    `${rule} ${cell ? `${sheet}!${cell}` : topic}`;
+  const tallies = Object.keys(MUTATIONS).map((kind): WorkbookTally => (
+    { kind, planted: 0, found: 0, missed: [], blocking: 0, rules: new Set() }
+  ));
 
   for (const example of examples) {
     const bytes = await exportedWorkbook(EXAMPLES[example]);
     const subject = await openWorkbookSubject(bytes, { deep: true });
     const before = new Set(review(subject).map(placeOf));
-    const inTables = [...subject.formulas.values()].filter(({ sheet }) => !NOT_A_TABLE.test(sheet.name));
-    for (const [kind, tally] of tallies) {
-      const { fits, make }: Mutation = MUTATIONS[kind];
-      const candidates = inTables.filter((formula) => fits(formula, subject));
+    const sheets = subject.workbook.sheets.filter(({ name }) => !NOT_A_TABLE.test(name));
+    for (const tally of tallies) {
       for (let count = 0; count < each; count++) {
-        const formula = pick(candidates);
-        const { sheet, cell } = formula;
-        const content = make(formula, pick, subject);
+        const { sheet, cell, content } = MUTATIONS[tally.kind](sheets, subject, pick);
         const copy = await openWorkbookSubject(edited(bytes, subject.workbook, cell, content), { deep: true });
         const issues = review(copy).filter((issue) => !before.has(placeOf(issue)));
         const here = issues.filter(({ location }) => {
           const area = location.sheet === sheet.name && parseArea(location.cell ?? "");
           return area && covers(area, cell);
         });
-        const what = `${example} ${sheet.name}!${addressOf(cell)} =${cell.formula} → ${content}`;
+        const was = cell.formula ? `=${cell.formula}` : cell.text;
         tally.planted++;
         if (here.length > 0) tally.found++;
-        else tally.missed.push(what);
+        else tally.missed.push(`${example} ${sheet.name}!${addressOf(cell)} ${was} → ${content}`);
         if (here.some(blocks)) tally.blocking++;
-        tally.elsewhere.push(
-          ...issues.filter((issue) => !here.includes(issue)).map((issue) =>
-            `${issue.severity} ${placeOf(issue)} after ${what}`
-          ),
-        );
+        issues.forEach(({ rule }) => tally.rules.add(rule));
       }
     }
   }
-  return Object.fromEntries(tallies) as Record<MutationKind, Tally>;
+  return tallies;
 }

@@ -2,18 +2,28 @@
 import { compact } from "../../quantities/characters.ts";
 import type { Cell, Sheet, Workbook } from "../../readers/workbook/model.ts";
 import { type Header, headerAt } from "./headers.ts";
-import { levelOf, lineFrom, type PrintedRow, type PrintedTable, scaleIn, statementFrom } from "./outline.ts";
+import { convert, levelOf, lineFrom, type PrintedRow, type PrintedTable, scaleIn, statementFrom } from "./outline.ts";
 import { declaredIn } from "./parameters.ts";
-import { activePeriods, type Figure, type Line, lineIn, type Statement, type Statements, TOTAL } from "./statements.ts";
+import {
+  activePeriods,
+  type Figure,
+  type Line,
+  lineIn,
+  type Statement,
+  type Statements,
+  TOTAL,
+  type WrongUnit,
+} from "./statements.ts";
+import { misstatedUnits, unitOf } from "./units.ts";
 import type { Kind } from "./vocabulary.ts";
 
 interface Found {
   sheet: Sheet;
   header: Header;
-
   body: Cell[][];
   titles: string[];
   scale?: number;
+  unitCell?: Cell;
 }
 
 /** Hidden sheets are left out: they are mostly the remains of the project that a template was last used for. */
@@ -35,11 +45,15 @@ export function statementsOfWorkbook({ sheets }: Workbook): Statements {
     ...read.filter(({ kind }) => kind).flatMap(({ periods }) => periods.filter((year) => year > 1000)),
   );
   const startYear = keyed ? keyed.calendar! - keyed.number! + 1 : Number.isFinite(earliest) ? earliest : undefined;
-  const tables = (keyed || startYear === undefined ? read : readFrom(startYear)).filter(({ kind }) => kind);
+  const all = keyed || startYear === undefined ? read : readFrom(startYear);
+  const tables = all.filter(({ kind }) => kind);
   countFromConstruction(tables);
+  const wrongUnits = [...misstatedUnits(all)]
+    .flatMap(([table, factor]) => correctUnit(table, found[all.indexOf(table)], factor) ?? []);
 
   return {
     tables,
+    wrongUnits,
     ...declaredIn(tables) ?? { parameters: shown.flatMap(({ sheet, rows }) => parametersOn(sheet, rows)) },
     wording: shown.flatMap(({ sheet, rows }) => [
       sheet.name,
@@ -69,17 +83,27 @@ function tablesOn(sheet: Sheet, rows: Cell[][]): Found[] {
       cells[0].text.replace(/(金额|资金)?单位[:：].*/s, "").replace(/\s+/g, " ").trim()
     );
     const top = rows.slice(0, Math.min(header.first, 2)).map((cells) => cells[0]).filter(({ type }) => type === "text");
-    const units = [...above, ...rows.slice(header.first, header.last + 1)].flat().filter(({ type }) => type === "text");
+    const unitCell = [...above, ...rows.slice(header.first, header.last + 1)].flat().find(({ type, text }) =>
+      type === "text" && (!/单价|工资/.test(text) || /单位/.test(text)) && scaleIn(text) !== undefined
+    );
     return {
       sheet,
       header,
       body: rows.slice(header.last + 1, end),
       titles: [...written, ...index === 0 ? [...top.map(({ text }) => text.trim()), sheet.name.trim()] : []]
         .filter((title) => title !== "" && title.length <= 80),
-      scale: units.filter(({ text }) => !/单价|工资/.test(text) || /单位/.test(text)).map(({ text }) => scaleIn(text))
-        .find((scale) => scale !== undefined),
+      scale: unitCell && scaleIn(unitCell.text),
+      unitCell,
     };
   });
+}
+
+/** One wrong unit line is one finding, and not one for each figure that is set against another table. */
+function correctUnit(table: Statement, { unitCell: cell, scale }: Found, factor: number): WrongUnit | undefined {
+  const meant = scale && unitOf(scale * factor);
+  if (!cell || !meant) return undefined;
+  for (const line of table.lines) if (line.isMoney && scaleIn(line.label) === undefined) convert(line, factor);
+  return { table, cell, stated: unitOf(scale)!, meant };
 }
 
 function printed({ sheet, header, body, titles, scale }: Found, startYear: number, usualScale: number): PrintedTable {

@@ -34,7 +34,7 @@ export function levelOf(no: string): number | undefined {
   return style < 0 ? undefined : style * 10 + (no.match(/\.\d/g)?.length ?? 0);
 }
 
-const WAN_PER_UNIT: Record<string, number> = { 元: 1e-4, 千元: 0.1, 万元: 1, 百万元: 100, 亿元: 1e4 };
+export const WAN_PER_UNIT: Record<string, number> = { 元: 1e-4, 千元: 0.1, 万元: 1, 百万元: 100, 亿元: 1e4 };
 
 /** Of 单位：万元 or （万元）. */
 export function scaleIn(text: string): number | undefined {
@@ -46,13 +46,7 @@ export function lineFrom(table: Statement, row: PrintedRow, scale?: number): Lin
   const { no, label, figures, columns = new Map<string, Figure>(), words = new Map<string, string>() } = row;
   const name = nameOf(label);
   const isMoney = !NOT_MONEY.test(name);
-  const factor = scale !== undefined && isMoney ? scaleIn(label) ?? scale : 1;
-  const converted = <Key>(all: Map<Key, Figure>, wanted: (key: Key) => boolean): Map<Key, Figure> =>
-    factor === 1 ? all : new Map([...all].map(([key, figure]) => [
-      key,
-      wanted(key) ? { ...figure, value: figure.value * factor, slack: figure.slack * factor } : figure,
-    ]));
-  return {
+  const line: Line = {
     table,
     no,
     label: label.replace(/\s+/g, " ").trim(),
@@ -60,11 +54,25 @@ export function lineFrom(table: Statement, row: PrintedRow, scale?: number): Lin
     name,
     isMoney,
     children: [],
-    figures: converted(figures, () => true),
-    columns: converted(columns, (heading) => !NOT_MONEY.test(heading)),
+    figures,
+    columns,
     words,
     row: row.row,
   };
+  if (scale !== undefined && isMoney) convert(line, scaleIn(label) ?? scale);
+  return line;
+}
+
+/** Multiplies the line's amounts. */
+export function convert(line: Line, factor: number): void {
+  if (factor === 1) return;
+  const converted = <Key>(all: Map<Key, Figure>, wanted: (key: Key) => boolean): Map<Key, Figure> =>
+    new Map([...all].map(([key, figure]) => [
+      key,
+      wanted(key) ? { ...figure, value: figure.value * factor, slack: figure.slack * factor } : figure,
+    ]));
+  line.figures = converted(line.figures, () => true);
+  line.columns = converted(line.columns, (heading) => !NOT_MONEY.test(heading));
 }
 
 export function statementFrom({ titles, rows, scale, ...rest }: PrintedTable): Statement {

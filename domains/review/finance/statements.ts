@@ -51,8 +51,18 @@ export interface Statement {
   lines: Line[];
 }
 
+/** A unit line that the other tables show to be wrong. Its table's figures were read in the unit that is meant. */
+export interface WrongUnit {
+  table: Statement;
+  cell: Cell;
+  stated: string;
+  meant: string;
+}
+
 export interface Statements {
   tables: Statement[];
+  /** Also of tables of no known kind. */
+  wrongUnits?: WrongUnit[];
   /** Rates, lives and terms, wherever they are stated. */
   parameters: Line[];
   /** Undefined unless the methods are declared; then no other is accepted, and every label means what it says. */

@@ -18,6 +18,7 @@ import {
   totalOf,
   withFigure,
 } from "./statements.ts";
+import { checkUnits } from "./units.ts";
 import type { Item, Kind } from "./vocabulary.ts";
 
 const CASH_FLOWS: Kind[] = ["project_flow", "equity_flow", "plan"];
@@ -170,10 +171,13 @@ export function tieCharges(audit: Audit): void {
 }
 
 export function checkAcrossSheets(audit: Audit): string | void {
+  checkUnits(audit);
   const compared = tieInvestment(audit) + tieTrading(audit) + tieLoans(audit);
   const kinds = Map.groupBy(audit.subject.tables, ({ kind }) => kind!);
   const repeated = (["investment", "funding", "revenue", "cost", "profit", "debt", ...CASH_FLOWS] as Kind[])
     .filter((kind) => (kinds.get(kind)?.length ?? 0) > 1);
   for (const kind of repeated) audit.lack(kind);
-  if (compared === 0 && repeated.length === 0) return "总投资、收入、成本和借款都只在一张可识别的表中出现。";
+  if (compared === 0 && repeated.length === 0 && !audit.subject.wrongUnits?.length) {
+    return "总投资、收入、成本和借款都只在一张可识别的表中出现。";
+  }
 }

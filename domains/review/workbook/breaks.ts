@@ -77,8 +77,10 @@ function movedInColumn({ stands, support }: Suspicion, { sheet, cell, slips, own
 function verdictOn(layout: Layout, suspicion: Suspicion, found: Departure): Verdict {
   const { odd, stands, support } = suspicion;
   const isAcross = found.direction === "across";
-  if (found.isAdjusted) {
-    return odd.cells.length > 1 ? undefined : stands === "inside" && support > 2 ? "sure" : "doubtful";
+  if (found.adjustment) {
+    // The periods of a row have one unit, and the rows of a column need not.
+    const isUnitSlip = found.adjustment === "conversion" && isAcross && layout.isUnderPeriod(found.cell);
+    return odd.cells.length > 1 ? undefined : (stands === "inside" || isUnitSlip) && support > 2 ? "sure" : "doubtful";
   }
   if (found.cell.formula) return isAcross ? movedInRow(suspicion, found) : movedInColumn(suspicion, found);
   return isAcross ? typedInRow(layout, suspicion, found) : typedInColumn(layout, suspicion, found);

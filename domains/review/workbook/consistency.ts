@@ -90,14 +90,16 @@ function examine(subject: WorkbookSubject): Consistency {
 }
 
 function breakFault(subject: WorkbookSubject, group: Break[]): Fault {
-  const { cell, model, direction, implied, value, changesValue, isAdjusted } =
+  const { cell, model, direction, implied, value, changesValue, adjustment } =
     group.find((each) => each.changesValue) ?? group[0];
   const isSure = group.some((each) => each.isSure);
   const [stored, expected] = [valueText(valueIn(cell), cell), valueText(value, cell)];
   const line = direction === "across" ? "同一行" : "同一列";
   const fault = !cell.formula
     ? `是手填的数，${line}相邻的单元格是公式。`
-    : isAdjusted
+    : adjustment === "conversion"
+    ? `与${line}相邻的公式相差一万倍的换算，单位不一致。`
+    : adjustment
     ? `比${line}相邻的公式多加减了一个手填的数。`
     : `与${line}相邻的公式写法相同，引用的单元格却错了位。`;
   const at = group.length > 1 ? `${addressOf(cell)} ` : "";

@@ -4,7 +4,7 @@ import type { Cell } from "../../readers/workbook/model.ts";
 import { References } from "../../readers/workbook/references.ts";
 import { ErrorValue, type Scalar, Unknown } from "./calculation/values.ts";
 import { expressionOf, type Formula, type Place, reads, regionsRead } from "./formulas.ts";
-import { areasOf, continued, type Direction, type Run } from "./runs.ts";
+import { areasOf, continued, type Direction, partsOf, type Run } from "./runs.ts";
 import type { WorkbookSubject } from "./subject.ts";
 import { agree } from "./tolerance.ts";
 
@@ -28,8 +28,8 @@ export interface Departure extends Place {
   value: Scalar | Unknown;
   /** Undefined if either value is not known. */
   changesValue: boolean | undefined;
-  /** It is its neighbours' formula with a number added. */
-  isAdjusted: boolean;
+  /** It is its neighbours' formula with a number added, or in another unit. */
+  adjustment?: "addition" | "conversion";
   /** What it points at itself. */
   own: Area[];
   slips: Area[];
@@ -91,13 +91,11 @@ export function departures(
     const slips = own ? slipsBetween(areasOf(own), areasOf(implied)) : [];
     const isCutShort = isFirst && direction === "across" &&
       slips.every((slip) => keepsRows(slip) && slip.left > 0 && slip.right === 0);
-    const isAdjusted = own !== undefined && own.shape !== pattern.shape;
-    if (
-      isAdjusted
-        ? slips.length > 0 || !own.shape.startsWith(pattern.shape) ||
-          /^[\d.]/.test(own.shape.slice(pattern.shape.length))
-        : own && (slips.length === 0 || isCutShort)
-    ) return undefined;
+    const adjustment = own && adjustmentOf(own, pattern);
+    const isWrittenOtherwise = own !== undefined && own.shape !== pattern.shape;
+    if (isWrittenOtherwise ? !adjustment || slips.length > 0 : own && (slips.length === 0 || isCutShort)) {
+      return undefined;
+    }
 
     if (own && direction === "across" && slips.every(keepsRows) && keepsItsPeriod(own, implied, pattern, layouts)) {
       return undefined;
@@ -118,11 +116,17 @@ export function departures(
       implied: text,
       value,
       changesValue,
-      isAdjusted,
+      adjustment,
       own: own ? areasOf(own) : [],
       slips,
     };
   };
+}
+
+function adjustmentOf(own: Formula, model: Formula): Departure["adjustment"] {
+  const [odd, usual] = [partsOf(own.shape), partsOf(model.shape)];
+  if (odd.conversion !== usual.conversion) return "conversion";
+  return odd.addition && !usual.addition ? "addition" : undefined;
 }
 
 /** The two tables do not show the same periods, and the formula follows the headings as its neighbour does. */

@@ -40,7 +40,9 @@ interface Reading {
 /** A total column is empty beside headings and unit prices. */
 const WIDEST_GAP: Record<Direction, number> = { across: 1, down: 5 };
 /** A number added at the end, to make a figure come out. */
-const ADJUSTMENT = /(?<=[\0)])[+-][\d.]{1,20}$/;
+const ADDITION = /(?<=[\0)])[+-][\d.]{1,20}$/;
+/** Between 元, 万元 and 亿元. */
+const CONVERSION = /(?<=[\0)\d])[*/]10000$/;
 const CORNERS: Record<Direction, RegExp> = { across: /\$?[A-Z]+/gi, down: /\$?\d+/g };
 
 const along = ({ row, column }: Position, direction: Direction): number => direction === "across" ? column : row;
@@ -80,10 +82,20 @@ export function runsIn(
     });
 }
 
+/** A shape apart from what is done to its result. */
+export function partsOf(shape: string): Record<"core" | "conversion" | "addition", string> {
+  const added = shape.replace(ADDITION, "");
+  let core = added;
+  while (CONVERSION.test(core)) core = core.replace(CONVERSION, "");
+  const [conversion, addition] = [added.slice(core.length), shape.slice(added.length)];
+  // Brackets are dropped from formulas with no conversion too, so that (a+b)*(c+d) still equals itself.
+  return { core: core.replace(/^\((.*)\)$/s, "$1"), conversion, addition };
+}
+
 function readingOf(formula: Formula | undefined, direction: Direction): Reading | undefined {
   if (!formula || formula.array || hasBrokenReference(formula)) return undefined;
-  const shape = formula.shape.replace(ADJUSTMENT, "");
-  const lines = formula.shape.slice(shape.length);
+  const { core: shape, conversion, addition } = partsOf(formula.shape);
+  const lines = conversion + addition;
   const reading: Reading = { at: along(formula.cell, direction), shape, lines, ends: [], moves: [] };
   for (const { token } of formula.operands) {
     const { qualifier = formula.sheet.name, text } = token;

@@ -78,6 +78,28 @@ Deno.test("a wrong unit line is a difference between sheets", async () => {
   assert.deepEqual(reviewBook(book).issues.map(({ rule, location }) => [rule, location.row]), [["W08", "经营成本"]]);
 });
 
+Deno.test("a unit line that two other tables contradict is the only finding, and a true one is none", async () => {
+  const outlay = (unit: string, scale: number): Rows => [
+    ["收支汇总", null, null, `单位：${unit}`],
+    ["序号", "项目", 2028, 2029, 2030],
+    [1, "收入", ...[500, 600, 700].map((amount) => amount * scale)],
+  ];
+  const revenue: Rows = [["营业收入估算表（万元）"], ["序号", "项目", 2028, 2029, 2030], [
+    1,
+    "营业收入",
+    500,
+    600,
+    700,
+  ]];
+  const found = async (sheets: Record<string, Rows>) =>
+    reviewBook(await bookOf({ 收入: revenue, 汇总: outlay("元", 1e4), 现金流: cashFlow(), ...sheets })).issues
+      .map(({ rule, location: { sheet, cell }, actual, expected }) => `${rule} ${sheet}!${cell} ${actual} ${expected}`);
+  assert.deepEqual(await found({}), []);
+  assert.deepEqual(await found({ 汇总: outlay("万元", 1e4) }), ["W08 汇总!D1 万元 元"]);
+  assert.deepEqual(await found({ 汇总: outlay("亿元", 1) }), ["W08 汇总!D1 亿元 万元"]);
+  assert.deepEqual(await found({ 现金流: cashFlow().with(1, ["金额单位：元"]) }), ["W08 现金流!A2 元 万元"]);
+});
+
 Deno.test("an NPV may take its first year at time 0, but may not be something else", async () => {
   const found = async (npv: number) =>
     reviewBook(await bookOf({ 现金流: cashFlow(npv) })).issues.map(({ rule }) => rule);

@@ -104,6 +104,14 @@ Deno.test("W04 finds a reference that slipped, years that jump and a number adde
   assert.deepEqual(await foundIn({ C4: "=SUM(D4:H4)" }), ["P1 W04 C4"]);
 });
 
+Deno.test("W04 finds the one year that is converted to another unit, or is not", async () => {
+  const { issues: [issue] } = await model({ F6: "=(F5*0.25)*10000" });
+  assert.deepEqual([issue.expected, issue.actual], ["=F5*0.25，即 32.5", "=(F5*0.25)*10000，即 325000"]);
+  assert.match(issue.message, /单位不一致/);
+  const inWan = Object.fromEntries(YEARS.map((column) => [`${column}6`, `=${column}5*2500/10000`]));
+  assert.deepEqual([await foundIn(inWan), await foundIn({ ...inWan, I6: "=I5*2500" })], [[], ["P1 W04 I6"]]);
+});
+
 Deno.test("W04 leaves alone other $ signs, another rate, another phase and a window that starts to slide", async () => {
   const row = (formulas: string[]) =>
     foundIn(Object.fromEntries(formulas.map((formula, index) => [`${YEARS[index]}6`, formula])));

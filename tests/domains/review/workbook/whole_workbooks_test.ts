@@ -4,9 +4,8 @@ import { join } from "node:path";
 import { EXAMPLES } from "../../../../domains/finance/examples.ts";
 import { parseArea } from "../../../../domains/readers/workbook/address.ts";
 import { cellsIn, findSheet } from "../../../../domains/readers/workbook/model.ts";
-import { WORKBOOK_RULES } from "../../../../domains/review/workbook/rules.ts";
-import { blocks, runRules } from "../../../../domains/rules/rule.ts";
-import { exportedWorkbook, mutateWorkbooks } from "../../../../scripts/mutations/workbooks.ts";
+import { blocks } from "../../../../domains/rules/rule.ts";
+import { exportedWorkbook, workbookMutations } from "../../../../scripts/mutations/workbooks.ts";
 import { ROOT } from "../../../support/process.ts";
 import { review } from "./support.ts";
 
@@ -18,18 +17,9 @@ Deno.test("the workbook of every example recalculates and raises nothing", async
 });
 
 Deno.test("planted errors are found where they are, and never by a stale result", async () => {
-  const rules = new Set<string>();
-  const tallies = await mutateWorkbooks({
-    each: 2,
-    examples: ["property_sale"],
-    review: (subject) => {
-      const { issues } = runRules(WORKBOOK_RULES, subject);
-      issues.forEach(({ rule }) => rules.add(rule));
-      return issues;
-    },
-  });
-  assert.deepEqual(Object.values(tallies).map(({ found, missed }) => [found, missed]), Array(5).fill([2, []]));
-  assert.ok(!rules.has("W09"));
+  const tallies = await workbookMutations({ each: 1, examples: ["product_sales"] });
+  assert.deepEqual(tallies.map(({ found, missed }) => [found, missed]), Array(7).fill([1, []]));
+  assert.ok(!tallies.some(({ rules }) => rules.has("W09")));
 });
 
 const FOLDER = join(ROOT, "..", "shared", "files");
