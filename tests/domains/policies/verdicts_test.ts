@@ -19,7 +19,7 @@ Deno.test("the embedded table keeps its rows and check marks", () => {
   const count = (test: (policy: typeof all[0]) => boolean) => all.filter(test).length;
   assert.deepEqual(
     [all.length, count(({ checked }) => checked), count(({ confirmed }) => confirmed.includes("status"))],
-    [182, 157, 94],
+    [184, 157, 94],
   );
 });
 
