@@ -75,8 +75,7 @@ const REPEALED = [
   "《工程建设项目招标范围和规模标准规定》",
 ];
 
-const isText = ({ cell, style }: Paragraph): boolean =>
-  !cell && !/^(?:TOC|Heading|Caption|Unit|Cover|Title)/i.test(style);
+const isText = ({ cell, style }: Paragraph): boolean => !cell && !/TOC|Heading|Caption|Unit|Cover|Title/.test(style);
 const isDatum = ({ cell }: Paragraph): boolean => !!cell?.heading && cell.heading !== "序号";
 const isTotal = ({ cell }: Paragraph): boolean => /合计|小计/.test(cell!.heading + cell!.label);
 

@@ -7,6 +7,7 @@ import { at, linesOf, oncePerSection, spanOf } from "../../reports/rules/lines.t
 import { captionsOf, keyOf, numbered, openersOf, OPENS_WITH_LABEL } from "../../reports/rules/numbering.ts";
 import { referencesIn } from "../../reports/rules/references.ts";
 import { type Fault, notRun, type Skip } from "../../rules/rule.ts";
+import { fullTitle } from "../../tables/layout.ts";
 import { type Line, sum } from "../finance/statements.ts";
 import type { Deliverable } from "../subjects.ts";
 import { isTerm, namedFaults } from "./figures.ts";
@@ -89,7 +90,8 @@ const opening = (text: string): string => OPENS_WITH_LABEL.exec(text.trim())?.[0
 function annexFaults({ report: { manuscript } }: Pair, { parts }: Deliverable): Fault[] | undefined {
   const present = parts.flatMap(({ report, finance }) => [
     ...report ? captionsOf(report.manuscript) : [],
-    ...(finance?.wording ?? []).flatMap((text) => numbered(opening(compact(text)))),
+    ...(finance?.origin?.layouts.map(fullTitle) ?? finance?.wording ?? [])
+      .flatMap((text) => numbered(opening(compact(text)))),
   ]).filter(isAnnex);
   const lines = linesOf(manuscript);
   // In a report that holds none, a line that opens with a number lists an annex; in any other it may head one.

@@ -47,10 +47,11 @@ const DENIED_OR_HEDGED =
 const OF_THE_WHOLE = /项目|工程(?!技术|方案)|财务|经济|投资|^(?:因此|所以|故|总体上?|结论[:：]?|是)*$/;
 const OF_ONE_ASPECT = /技术|工艺|环[保境]|选址|厂址|措施|方案|政策|市场|节能|安全|交通|施工|条件|用地|社会/;
 
-function isVerdict({ text }: Said): boolean {
-  if (!FEASIBLE.test(text) || text.endsWith("？")) return false;
-  return text.replace(AS_APPRAISED, "").split(/[；;]/).some((statement) =>
-    !SUPPOSED.test(statement) && !CONDITIONAL.test(statement) &&
+/** The statements of a sentence that call the project feasible. */
+function verdictsIn({ text }: Said): string[] {
+  if (!FEASIBLE.test(text) || text.endsWith("？")) return [];
+  return text.replace(AS_APPRAISED, "").split(/[；;]/).filter((statement) =>
+    !SUPPOSED.test(statement) &&
     statement.split(/[，,：:]/).some((clause) => {
       const verdict = FEASIBLE.exec(clause);
       if (!verdict || /^(?:与否|[吗么])/.test(clause.slice(verdict.index + verdict[0].length))) return false;
@@ -124,7 +125,8 @@ const USUAL_MINIMUM_DSCR = 1.2;
 
 export function checkFeasibility(pair: Pair): Fault[] | Skip {
   const sentences = sentencesOf(pair.report.manuscript);
-  const verdicts = sentences.filter(isVerdict);
+  const outright = sentences.filter((said) => verdictsIn(said).some((statement) => !CONDITIONAL.test(statement)));
+  const verdicts = outright.length > 0 ? outright : sentences.filter((said) => verdictsIn(said).length > 0);
   const verdict = verdicts.findLast(({ concludes }) => concludes) ?? verdicts.at(-1);
   if (!verdict) return [];
   const minimum = statedIn(pair, "dscr", "threshold") ?? USUAL_MINIMUM_DSCR;
@@ -148,13 +150,15 @@ export function checkFeasibility(pair: Pair): Fault[] | Skip {
   const faults = tests.flatMap((test) => Array.isArray(test) ? test : [])
     .filter(({ admission }) => !facts.some((text) => admission.test(text)))
     .map(({ topic, fact, expected, actual }): Fault => ({
+      // A condition may be the very remedy, which a person has to judge.
+      ...outright.length === 0 && { severity: "P1" },
       location: verdict.location,
       excerpt: excerptOf(verdict.text),
       topic,
-      message: `报告认为项目可行，却没有说明：${pair.source}中${fact}。`,
+      message: `报告认为项目${outright.length > 0 ? "" : "有条件"}可行，却没有说明：${pair.source}中${fact}。`,
       expected,
       actual,
-      fix: "在结论中写明这一不足及弥补的办法，或改为有条件可行、不可行。",
+      fix: "在结论中写明这一不足及弥补的办法，或改为不可行。",
     }));
   const unread = tests.filter((test) => typeof test === "string");
   return unread.length > 0 ? notRun(`${pair.source}中没有读到${unread.join("、")}。`, faults) : faults;
