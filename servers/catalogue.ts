@@ -10,6 +10,7 @@ export const SERVERS: Record<string, () => Promise<{ server: ServerDeclaration }
   "lvke-deep-research": () => import("./deep_research/server.ts"),
   "lvke-finance-tables": () => import("./finance_tables/server.ts"),
   "lvke-report-generation": () => import("./report_generation/server.ts"),
+  "lvke-asset-acquisition": () => import("./asset_acquisition/server.ts"),
   "lvke-deliverable-review": () => import("./deliverable_review/server.ts"),
   "lvke-knowledge-governance": () => import("./knowledge_governance/server.ts"),
   "finance-calc": () => import("./finance_calc/server.ts"),

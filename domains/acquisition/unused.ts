@@ -12,7 +12,8 @@ import { isIncluded } from "./spec/transaction.ts";
 const RESULTS = [...INDICATORS, ...ASSET_METRICS, ...Object.values(THRESHOLDS).map(([met]) => met)];
 
 /** These are for the report and the review, and are not meant to move a figure. */
-export const FOR_THE_RECORD = /\/(valuation_date|area_sqm|remaining_operating_years)$/;
+export const FOR_THE_RECORD =
+  /\/(valuation_date|area_sqm|remaining_operating_years|utilization_hours|real_estate|operating_mode)$/;
 
 /** Dates and choices decide which rows exist, so the graph cannot tell whether they mattered. */
 function idleChoices({ holding, purchase, operations }: Deal): string[] {

@@ -1,5 +1,5 @@
 // What a reader of a run must know: thresholds missed, likely slips, and what was assumed.
-import { type RowIndex, rowOf } from "../graph/model.ts";
+import { type RowIndex, rowOf, valueOf } from "../graph/model.ts";
 import { someOf } from "../specs/faults.ts";
 import { formatNumber } from "../tables/numbers.ts";
 import { THRESHOLDS, thresholdsIn } from "./indicators.ts";
@@ -48,7 +48,7 @@ export function warningsOn(
     : [];
   return [
     ...missedThresholds(rows),
-    Math.min(...values("min_dscr").filter((dscr) => dscr !== 0), 1) < 1 &&
+    (valueOf(rowOf(rows, "min_dscr")) ?? 1) < 1 &&
     "有的年份经营现金不足以还本付息，须由股东补足。",
     !deal.acquisition_type && "acquisition_type 未给出，按资产收购计算。",
     !deal.operating_mode && hasHotel(spec) && hasRent(spec) &&

@@ -1,6 +1,7 @@
 // How far an object may be used, and what kind of material it rests on.
 import * as z from "zod";
-import type { EvidencePolicy } from "../../runtime/outcome.ts";
+import type { Config } from "../../runtime/config.ts";
+import { type EvidencePolicy, Refusal } from "../../runtime/outcome.ts";
 
 /** From the strongest to the weakest. */
 export const POLICIES: readonly EvidencePolicy[] = [
@@ -53,4 +54,13 @@ export function whyNotFormal({ evidence_policy }: Graded): string | undefined {
 /** Only work on formal evidence is free of it. */
 export function markOf({ evidence_policy }: Graded): string | undefined {
   return evidence_policy === "formal_evidence" ? undefined : "估算预览";
+}
+
+/** `explainer` is the call that says what the work lacks. */
+export function refuseEstimate({ profile }: Config, work: Graded, explainer: string): void {
+  if (profile !== "formal" || !markOf(work)) return;
+  throw new Refusal(
+    "draft_export_refused",
+    `LVKE_MCP_PROFILE=formal 时不导出标为估算预览的文件；${explainer} 会说明缺什么。`,
+  );
 }

@@ -10,12 +10,14 @@ export interface Figures {
   rows: RowIndex;
   /** The calendar year of year 1. */
   startYear: number;
+  /** Its years start in another month than January, so that no calendar year is one of them. */
+  straddlesYears?: boolean;
   constructionYears: number;
   /** Why a figure does not exist, by its key. */
   notes: Record<string, string>;
 }
 
-function scalar(key: string, label: string, unit: Unit, value: number | null): Row {
+export function scalar(key: string, label: string, unit: Unit, value: number | null): Row {
   return { key, label, unit, section: "", from: 0, to: 0, values: [value] };
 }
 

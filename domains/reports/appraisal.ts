@@ -1,58 +1,59 @@
-// What a bound run gives a report: its figures, tables and charts.
-import { Refusal } from "../../runtime/outcome.ts";
-import type { Stored, WorkspaceReader } from "../../runtime/workspace.ts";
+// What a bound run gives a report, of whichever model: its figures, tables and charts.
+import { type EvidencePolicy, Refusal } from "../../runtime/outcome.ts";
+import type { Kind, Stored, WorkspaceReader } from "../../runtime/workspace.ts";
 import type { Chart } from "../charts/chart.ts";
-import { chartsOf } from "../finance/charts.ts";
-import { type Figures, figuresOf } from "../finance/figures.ts";
-import { PACKAGES } from "../finance/records.ts";
-import type { Run } from "../finance/run.ts";
-import { openPackage } from "../finance/tables/package.ts";
+import type { Figures } from "../finance/figures.ts";
 import type { TableLayout } from "../tables/layout.ts";
-import { renderTable, type Table } from "../tables/render.ts";
-import { indexRows } from "../graph/model.ts";
-import type { FinanceBinding } from "./records.ts";
+import type { Table } from "../tables/render.ts";
+import { type FinanceBinding, financeKindOf, TABLE_TOOLS } from "./records.ts";
 
 export interface Appraisal {
   kind: FinanceBinding["kind"];
-  run: Stored<Run>;
+  run: Stored<{ evidence_policy: EvidencePolicy; limitations?: string[] }>;
+  name: string;
   figures: Figures;
+  /** The labels of rows with which the model checks its own inputs. */
+  selfChecks: ReadonlySet<string>;
   layouts: TableLayout[];
   /** The 附表, each with its number. */
   appendix: TableLayout[];
   charts: Chart[];
   render(layout: TableLayout): Table;
+  /** Its spec names the evidence, so a report needs no pack beside it. */
+  holdsEvidence?: boolean;
+  /** Of a run that has to be approved: why it is not, if so. */
+  approval?: { open?: string };
+  /** What it calls sections of the template. */
+  sectionTitles?: Record<string, string>;
 }
 
-/** The statements that have no number of their own follow the thirteen tables. */
-function numberedAppendix(tables: readonly TableLayout[]): TableLayout[] {
-  let last = 0;
-  return tables.filter(({ id }) => id !== "key-indicators" && id !== "checks").map((table) => {
-    last = table.number ? parseInt(table.number.slice(2)) : last + 1;
-    return { ...table, number: table.number ?? `附表${last}` };
-  });
+export interface PackageContent {
+  run_id: string;
+  analysis_ids: string[];
 }
+
+export interface Appraiser {
+  packages: Kind<PackageContent>;
+  open(workspace: WorkspaceReader, tables: PackageContent): Promise<Appraisal>;
+}
+
+const APPRAISERS: Record<FinanceBinding["kind"], () => Promise<{ appraiser: Appraiser }>> = {
+  generic_feasibility: () => import("./appraisals/feasibility.ts"),
+  asset_acquisition: () => import("./appraisals/acquisition.ts"),
+};
 
 export async function openAppraisal(
   workspace: WorkspaceReader,
   { run_id, package_id }: Omit<FinanceBinding, "kind">,
 ): Promise<Appraisal> {
-  const tables = package_id ? (await workspace.get(PACKAGES, package_id)).content : { run_id, analysis_ids: [] };
-  if (tables.run_id !== run_id) {
+  const { appraiser } = await APPRAISERS[financeKindOf(run_id)]();
+  if (!package_id) return appraiser.open(workspace, { run_id, analysis_ids: [] });
+  const madeOf = ((await workspace.getAny(package_id)).content as Partial<PackageContent>).run_id ?? run_id;
+  if (madeOf !== run_id) {
     await workspace.getAny(run_id);
-    throw new Refusal("finance_binding_mismatch", `报表包 ${package_id} 出自 ${tables.run_id}，不是 ${run_id}。`, {
-      next: [{ tool: "tables_render", arguments: { run_id }, reason: "为这次测算生成报表包" }],
+    throw new Refusal("finance_binding_mismatch", `报表包 ${package_id} 出自 ${madeOf}，不是 ${run_id}。`, {
+      next: [{ tool: TABLE_TOOLS[financeKindOf(run_id)], arguments: { run_id }, reason: "为这次测算生成报表包" }],
     });
   }
-  const { run, analyses, layouts } = await openPackage(workspace, tables);
-  const { model } = run.content;
-  const rows = indexRows(model);
-  return {
-    kind: "generic_feasibility",
-    run,
-    figures: figuresOf(run.content),
-    layouts,
-    appendix: numberedAppendix(run.content.tables),
-    charts: chartsOf(run.content, analyses.map(({ content }) => content)),
-    render: (layout) => renderTable(layout, model, rows),
-  };
+  return appraiser.open(workspace, (await workspace.get(appraiser.packages, package_id)).content);
 }

@@ -1,6 +1,7 @@
 // The files that a revision becomes. Nothing here depends on the time, so a revision always gives the same bytes.
-import type { NewFile } from "../../runtime/deliver.ts";
+import { deliver, type DeliveredFile, type NewFile } from "../../runtime/deliver.ts";
 import { sha256, utf8 } from "../../runtime/json.ts";
+import type { WriteContext } from "../../runtime/tool.ts";
 import type { Stored } from "../../runtime/workspace.ts";
 import { type Block, type Document, DOCX_TYPE, type Grid, plain } from "../docx/document.ts";
 import { documentAsMarkdown } from "../docx/markdown.ts";
@@ -9,7 +10,8 @@ import { whyNotFormal } from "../evidence/policy.ts";
 import { countBySeverity, type Issue } from "../rules/rule.ts";
 import { gapsOf } from "./gates.ts";
 import { printProject } from "./printing/values.ts";
-import { type Artifact, PROJECT_FIELDS, type Revision } from "./records.ts";
+import { type Artifact, ARTIFACTS, PROJECT_FIELDS, type Revision } from "./records.ts";
+import { noteCandidate } from "./releases.ts";
 import type { Validated } from "./validation.ts";
 
 export const DRAFT_MARK = "内部复核稿·非报批终稿";
@@ -86,6 +88,7 @@ export async function artifactFiles(
   validated: Validated,
   kind: Artifact["kind"],
   style: StyleName,
+  attachments: readonly NewFile[] = [],
 ): Promise<NewFile[]> {
   const { writeDocx } = await import("../docx/write.ts");
   const document = documentOf(validated, kind);
@@ -110,14 +113,33 @@ export async function artifactFiles(
     kind,
     style,
     sha256: { docx: await sha256(files[0].bytes), markdown: await sha256(files[1].bytes) },
+    attachments: attachments.length === 0
+      ? undefined
+      : await Promise.all(attachments.map(async ({ name, bytes }) => ({ name, sha256: await sha256(bytes) }))),
     validation: { issue_counts: countBySeverity(issues), rules: outcomes, issues },
     placeholders: uses.map(({ placeholder, location: { section_id, line }, value = null, origin, locator }) => (
       { placeholder: placeholder.written, section_id, line, value, origin, locator }
     )),
   };
-  return [...files, {
+  return [...files, ...attachments, {
     name: `${stem}_清单.json`,
     mediaType: "application/json",
     bytes: utf8(JSON.stringify(manifest, null, 1)),
   }];
+}
+
+export async function storeArtifact(
+  context: WriteContext,
+  revision: Stored<Revision>,
+  { printout, issues }: Validated,
+  { kind, style, files }: Pick<Artifact, "kind" | "style"> & { files: NewFile[] },
+): Promise<{ object: Stored<Artifact>; files: DeliveredFile[] }> {
+  const pictures = printout.uses.filter(({ placeholder, origin }) => placeholder.kind === "image" && origin);
+  const delivered = await deliver(context, ARTIFACTS, {
+    parents: [revision.id, ...pictures.map(({ origin }) => origin!)],
+    files,
+    details: { report_revision_id: revision.id, kind, style, issue_counts: countBySeverity(issues) },
+  });
+  if (kind === "formal_candidate") await noteCandidate(context.workspace, revision.id, delivered.object.id);
+  return delivered;
 }

@@ -41,6 +41,7 @@ export async function formalGates(workspace: WorkspaceReader, { bindings, issues
         ? undefined
         : `证据等级是 ${evidence_policy}${reason ? `（${reason}）` : ""}，正式稿须是 formal_evidence。`,
     },
+    ...appraisal?.approval ? [{ gate: "run_approved", open: appraisal.approval.open }] : [],
     {
       gate: "upstream_current",
       open: staleWarnings((await staleBecause(workspace, preparation)).slice(0, 5)).join("") || undefined,

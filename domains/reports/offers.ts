@@ -33,13 +33,12 @@ function offer(
 /** The indicators first, then other results, yearly series, and inputs. The model's checks and workings are left out. */
 function figureOffers({ appraisal }: Bindings): Offer[] {
   if (!appraisal) return [];
-  const { figures, layouts, run } = appraisal;
+  const { figures, layouts, selfChecks } = appraisal;
   const printed = new Set(
     layouts.filter(({ id }) => id !== "checks").flatMap(({ lines }) => lines.map(({ row }) => row)),
   );
-  const limits = new Set(run.content.constraints.map(({ label }) => `${label}：超出`));
   const isWorking = ({ key, label, section, axis, input }: Row): boolean =>
-    section === "checks" || limits.has(label) || axis !== undefined && !input && !printed.has(key);
+    section === "checks" || selfChecks.has(label) || axis !== undefined && !input && !printed.has(key);
   const headline =
     layouts.find(({ id }) => id === "key-indicators")?.lines.flatMap(({ cells = [] }) =>
       cells.flatMap((cell) => cell && "row" in cell ? [cell.row] : [])

@@ -45,12 +45,18 @@ function ownOutline(items: readonly OutlineItem[]): OutlineEntry[] {
   return flatOf(roots);
 }
 
+function outlineFor(version: TemplateVersion, appraisal: Upstream["appraisal"]): OutlineEntry[] {
+  return TEMPLATES[version].outline.map((entry) => (
+    { ...entry, title: appraisal?.sectionTitles?.[entry.title] ?? entry.title }
+  ));
+}
+
 function gapsOf({ appraisal, packs, research }: Upstream, { finance }: UpstreamIds): Gap[] {
   const gap = (open: boolean, code: string, message: string): Gap[] => open ? [{ code, message }] : [];
   return [
     ...gap(!appraisal, "no_finance_run", "尚未绑定财务测算。"),
     ...gap(!finance?.package_id, "no_tables_package", "尚未绑定财务报表包。"),
-    ...gap(packs.length === 0, "no_evidence_pack", "尚未绑定证据包。"),
+    ...gap(packs.length === 0 && !appraisal?.holdsEvidence, "no_evidence_pack", "尚未绑定证据包。"),
     ...research.flatMap(({ id, content }) =>
       gap(content.state === "partial", "research_partial", `研究包 ${id} 只完成了一部分，其局限会印在报告中。`)
     ),
@@ -78,14 +84,14 @@ export async function prepare(
   }
   const version = request.template_version ?? (appraisal?.kind === "asset_acquisition" ? "acquisition" : "ent-2023");
   const assumed = !request.template_version && !request.outline && version === "ent-2023";
-  const name = request.project.name ?? appraisal?.run.content.project.name;
+  const name = request.project.name ?? appraisal?.name;
   const limitations = [...appraisal ? [appraisal.run] : [], ...packs, ...research]
     .flatMap(({ content }) => content.limitations ?? []);
 
   const preparation = await workspace.put(PREPARATIONS, {
     template_version: request.outline ? undefined : version,
     title: TEMPLATES[version].title,
-    outline: request.outline ? ownOutline(request.outline) : TEMPLATES[version].outline,
+    outline: request.outline ? ownOutline(request.outline) : outlineFor(version, appraisal),
     project: { ...request.project, name },
     finance: appraisal && { ...finance!, kind: appraisal.kind },
     evidence_pack_ids,

@@ -1,6 +1,13 @@
 // Which file of a revision is the candidate for release, and the record that it was released.
+import { objectId, prose } from "../../runtime/fields.ts";
 import type { Entry, Stream, Workspace, WorkspaceReader } from "../../runtime/workspace.ts";
 import { type Release, RELEASES } from "./records.ts";
+
+export const RELEASE_INPUT = {
+  artifact_id: objectId("artifact"),
+  review_id: objectId("review"),
+  note: prose(2000).optional(),
+};
 
 export type ReleaseEntry = Entry<{ release_id: string }>;
 

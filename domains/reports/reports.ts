@@ -1,5 +1,5 @@
 // What the servers use of this domain, so that one import on first use loads it.
-export { artifactFiles, DRAFT_MARK } from "./artifact.ts";
+export { artifactFiles, DRAFT_MARK, storeArtifact } from "./artifact.ts";
 export { openBindings } from "./bindings.ts";
 export { allHeads, firstText, headOf, refuseFaults, reportIdOf, startReport } from "./chain.ts";
 export { draftOf, findSection, hashOf } from "./changes.ts";

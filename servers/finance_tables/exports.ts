@@ -1,9 +1,8 @@
 import { EXPORTS, RUNS } from "../../domains/finance/records.ts";
-import { markOf } from "../../domains/evidence/policy.ts";
+import { markOf, refuseEstimate } from "../../domains/evidence/policy.ts";
 import { csvFiles, fileStem, workbookFile } from "../../domains/finance/tables/exports.ts";
 import type { Package } from "../../domains/finance/tables/package.ts";
 import { deliver, type NewFile } from "../../runtime/deliver.ts";
-import { Refusal } from "../../runtime/outcome.ts";
 import { staleBecause, staleWarnings } from "../../runtime/staleness.ts";
 import { type Tool, tool } from "../../runtime/tool.ts";
 import { PACKAGE_INPUT, storePackage, towardsReport } from "./package.ts";
@@ -20,12 +19,7 @@ function exportTool(
     input: PACKAGE_INPUT,
     run: async (input, context) => {
       const { workspace, config } = context;
-      if (config.profile === "formal" && markOf((await workspace.get(RUNS, input.run_id)).content)) {
-        throw new Refusal(
-          "draft_export_refused",
-          "LVKE_MCP_PROFILE=formal 时不导出标为估算预览的文件；tables_validate 的 formal 范围会说明缺什么。",
-        );
-      }
+      refuseEstimate(config, (await workspace.get(RUNS, input.run_id)).content, "tables_validate（formal 范围）");
       const { stored, ...tables } = await storePackage(workspace, input);
       const { run } = tables;
       const { object, files } = await deliver(context, EXPORTS, { parents: [stored.id], ...await make(tables) });

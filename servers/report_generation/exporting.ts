@@ -1,9 +1,7 @@
 import * as z from "zod";
 import { STYLE_NAMES } from "../../domains/docx/numbering.ts";
-import { ARTIFACT_KINDS, ARTIFACTS } from "../../domains/reports/records.ts";
-import { noteCandidate } from "../../domains/reports/releases.ts";
-import { blocks, countBySeverity } from "../../domains/rules/rule.ts";
-import { deliver } from "../../runtime/deliver.ts";
+import { ARTIFACT_KINDS } from "../../domains/reports/records.ts";
+import { blocks } from "../../domains/rules/rule.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import { tool } from "../../runtime/tool.ts";
 import { report_revision_id, reports } from "./arguments.ts";
@@ -27,9 +25,9 @@ export const exportDocx = tool({
         "LVKE_MCP_PROFILE=formal 时不导出复核稿；report_get_readiness 会说明正式稿还差什么。",
       );
     }
-    const { artifactFiles, DRAFT_MARK, gapsOf } = await reports();
+    const { artifactFiles, DRAFT_MARK, gapsOf, storeArtifact } = await reports();
     const standing = await standingOf(context, report_revision_id, style);
-    const { revision, issues, printout, about } = standing;
+    const { revision, issues, about } = standing;
     const open_gates = standing.gates.flatMap(({ gate, open }) => open ? { gate, message: open } : []);
     if (kind === "formal_candidate" && open_gates.length > 0) {
       const message = `不能导出正式候选稿，未写出任何文件：${open_gates.map(({ message }) => message).join("")}`;
@@ -39,13 +37,7 @@ export const exportDocx = tool({
     await context.checkpoint(1, 3);
     const made = await artifactFiles(revision, standing, kind, style);
     await context.checkpoint(2, 3);
-    const pictures = printout.uses.filter(({ placeholder, origin }) => placeholder.kind === "image" && origin);
-    const { object, files } = await deliver(context, ARTIFACTS, {
-      parents: [revision.id, ...pictures.map(({ origin }) => origin!)],
-      files: made,
-      details: { report_revision_id, kind, style, issue_counts: countBySeverity(issues) },
-    });
-    if (kind === "formal_candidate") await noteCandidate(context.workspace, report_revision_id, object.id);
+    const { object, files } = await storeArtifact(context, revision, standing, { kind, style, files: made });
     const outcome = {
       ...about,
       data: {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { TEMPLATE_VERSIONS } from "../../domains/reports/outlines.ts";
-import { FINANCE_KINDS, type Gap } from "../../domains/reports/records.ts";
+import { FINANCE_KINDS, financeKindOf, type Gap, TABLE_TOOLS } from "../../domains/reports/records.ts";
 import { cursor, isoDate, label, objectId } from "../../runtime/fields.ts";
 import type { Outcome } from "../../runtime/outcome.ts";
 import { pagedLists } from "../../runtime/paged_lists.ts";
@@ -39,7 +39,7 @@ export const prepareReport = tool({
     research_package_ids: ids("rpack"),
     finance_binding: z.strictObject({
       run_id: objectId(),
-      package_id: objectId().optional().describe("tables_render 给出的报表包"),
+      package_id: objectId().optional().describe("由这次测算生成的报表包"),
       kind: z.enum(FINANCE_KINDS).optional(),
     }).optional(),
     template_version: z.enum(TEMPLATE_VERSIONS).optional().describe("政府投资、企业投资（默认）或资产收购"),
@@ -63,7 +63,7 @@ export const prepareReport = tool({
     const sections = outline.map(({ section_id, title, level }) => ({ section_id, title, level }));
     const render = finance && !finance.package_id
       ? [{
-        tool: "tables_render",
+        tool: TABLE_TOOLS[financeKindOf(finance.run_id)],
         arguments: { run_id: finance.run_id },
         reason: "生成报表包，再带上 package_id 重新准备",
       }]

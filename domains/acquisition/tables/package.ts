@@ -1,13 +1,23 @@
 // A run with its analyses: what the thirteen tables and every export are made from.
 import { Refusal } from "../../../runtime/outcome.ts";
-import type { Stored, WorkspaceReader } from "../../../runtime/workspace.ts";
+import type { Stored, Workspace, WorkspaceReader } from "../../../runtime/workspace.ts";
 import { indexRows } from "../../graph/model.ts";
 import type { TableLayout } from "../../tables/layout.ts";
 import { renderTable, type Table } from "../../tables/render.ts";
 import { validateTables, type Validation } from "../../tables/validate.ts";
 import type { Matrix } from "../analysis/matrix.ts";
 import type { MaxPrice } from "../analysis/max_price.ts";
-import { isOfKind, MATRICES, MAX_PRICES, RUNS, type SpecRecord, SPECS, type TablesPackage } from "../records.ts";
+import { idsMadeFrom } from "../governance.ts";
+import {
+  isOfKind,
+  MATRICES,
+  MAX_PRICES,
+  PACKAGES,
+  RUNS,
+  type SpecRecord,
+  SPECS,
+  type TablesPackage,
+} from "../records.ts";
 import type { Run } from "../run.ts";
 import { scenarioTable } from "./scenarios.ts";
 
@@ -65,4 +75,16 @@ export function checkPackage({ run: { content: { checks, layouts } }, thirteen, 
   throw new Refusal("tables_integrity_failed", `报表检查未通过，未写出任何文件：${failed[0].message}`, {
     data: { discrepancies: failed.slice(0, 20) },
   });
+}
+
+/** The run with every analysis made of it so far, once its tables have passed their checks. */
+export async function storePackage(
+  workspace: Workspace,
+  run_id: string,
+): Promise<Package & { stored: Stored<TablesPackage>; checked: number }> {
+  const content = { run_id, analysis_ids: await idsMadeFrom(workspace, run_id, "analyses") };
+  const opened = await openPackage(workspace, content);
+  const { checked } = checkPackage(opened);
+  const stored = await workspace.put(PACKAGES, content, { parents: [run_id, ...content.analysis_ids] });
+  return { ...opened, stored, checked };
 }

@@ -48,7 +48,8 @@ function unitPrinted(unit: string, options: Options): string {
 }
 
 /** A year of the 计算期, or a calendar year. */
-export function periodOf({ startYear }: Figures, year: number): number {
+export function periodOf({ startYear, straddlesYears }: Figures, year: number): number {
+  if (year > 1000 && straddlesYears) throw new Unresolved("测算的年度自交割月起算，不是公历年，请用年序");
   return year > 1000 ? year - startYear + 1 : year;
 }
 

@@ -69,7 +69,7 @@ const ITEM = { item: true, gloss: /^(?:含(?!税|增值税)|包括)/ };
 const breakdowns = (...lists: string[]): Options => ({ breakdowns: lists.map((list) => list.split(" ")) });
 
 const INVESTMENT = [
-  amount("total_investment", "总投资 投资总额 总投资额 总资金 投资规模", [
+  amount("total_investment", "总投资 投资总额 总投资额 总资金 投资规模 收购总成本", [
     "total_investment full gross",
     "approval_investment approval gross",
     "funds_used gross",
@@ -125,7 +125,7 @@ const INVESTMENT = [
     "working_capital_invested",
   ], breakdowns("equity loans", "equity working_capital_loan", "initial_working_capital working_capital_loan")),
   amount("initial_working_capital", "铺底流动资金"),
-  amount("equity", "资本金 自有资金 自筹资金 企业自筹 权益资金", [
+  amount("equity", "资本金 自有资金 自筹资金 企业自筹 权益资金 股东出资", [
     "equity_total",
     "equity_paid_in",
     "equity_for_construction sum",
@@ -155,6 +155,9 @@ const INVESTMENT = [
     "working_capital_loan_draws sum",
     "working_capital_debt max",
   ]),
+  amount("purchase_price", "收购价 收购价格 交易对价", undefined, MAJOR),
+  amount("max_price", "最高可接受收购价 最高可接受价 最高收购价", undefined, MAJOR),
+  amount("price_ceiling", "收购价上限 收购价的上限", ["/decision_thresholds/maximum_purchase_price_wan"]),
   amount("grants", "投资补助 补助资金 政策资金 政策性资金", ["grants sum"], ITEM),
 ];
 
@@ -256,6 +259,7 @@ const CRITICAL_POINTS = Object.entries({
 const PARAMETERS = [
   rate("benchmark_rate", "基准收益率 财务基准收益率 行业基准收益率 基准折现率 目标收益率 折现率 ic Ic", [
     "benchmark_rate project",
+    "/discount_rate project",
     "/evaluation/discount_rate_pre_tax project pre",
     "/evaluation/equity_discount_rate equity",
   ]),
@@ -271,6 +275,7 @@ const PARAMETERS = [
   rate("loan_rate", "贷款利率 贷款年利率 借款利率 借款年利率", [
     "/financing/loans/#/rate",
     "/financing/working_capital_loan/rate",
+    "/transaction/interest_rate",
   ], {
     ...ITEM,
     kind: "yearly",

@@ -104,7 +104,7 @@ export class References {
   }
 
   #ofSeries({ kind }: Metric, { take }: Variant, row: Row, period: Period | undefined): Reference[] {
-    const { constructionYears, startYear } = this.#figures;
+    const { constructionYears, startYear, straddlesYears } = this.#figures;
     const whole = (how: Aggregate): Reference => ({
       row,
       size: over(row, how === "avg" ? this.#operating : periods(row), how),
@@ -114,7 +114,7 @@ export class References {
       numbers.filter((year) => year >= 0 && year <= (this.#operating.at(-1) ?? 0)).map((year) => inYear(row, year));
     if (period && "number" in period) {
       const { number } = period;
-      if (period.kind === "calendar") return years(number - startYear + 1);
+      if (period.kind === "calendar") return straddlesYears ? [] : years(number - startYear + 1);
       if (period.kind === "operating") return years(number + constructionYears);
       if (period.kind === "year") return years(number);
       return number < row.from ? years(number + constructionYears, number) : years(number, number + constructionYears);

@@ -1,0 +1,125 @@
+import { SPECS } from "../../domains/acquisition/records.ts";
+import { acquisitionSpec } from "../../domains/acquisition/spec/spec.ts";
+import { missingIn, specRefusal } from "../../domains/specs/faults.ts";
+import { cursor, prose } from "../../runtime/fields.ts";
+import type { FieldError, NextAction, Outcome } from "../../runtime/outcome.ts";
+import { pagedLists } from "../../runtime/paged_lists.ts";
+import { page } from "../../runtime/paging.ts";
+import { tool } from "../../runtime/tool.ts";
+import { acquisition, spec, spec_id } from "./arguments.ts";
+
+const deepInput = { spec: acquisitionSpec };
+
+const TO_GUIDE: NextAction = { tool: "acquisition_validate_spec", arguments: { spec: {} }, reason: "查看写法" };
+
+function someGaps(gaps: readonly FieldError[]): { formal_gaps: FieldError[]; formal_gap_count: number } {
+  return { formal_gaps: page(gaps, undefined, { bytes: 5_000 }).items, formal_gap_count: gaps.length };
+}
+
+function revise(id: string, reason: string): NextAction {
+  return { tool: "acquisition_save_spec", arguments: { supersedes_spec_id: id }, reason, required_inputs: ["spec"] };
+}
+
+export const validateSpec = tool({
+  name: "acquisition_validate_spec",
+  description:
+    "一次列出 spec 的错误、缺少的输入和正式缺口。spec 为 {} 或只含 asset_type 时，给出全部字段的写法和示例。",
+  effect: "reads",
+  input: { spec, cursor },
+  deepInput,
+  run: async ({ spec: given, cursor }, { workspace }): Promise<Outcome> => {
+    const { assess, doubtsOnEvidence, gradeOf, guideTo, readSpec } = await acquisition();
+    const read = readSpec(given);
+    const save = { tool: "acquisition_save_spec", arguments: {}, reason: "保存", required_inputs: ["spec"] };
+    if (Object.keys(given).every((key) => key === "asset_type") && read.faults.every(({ missing }) => missing)) {
+      const data = { missing_inputs: missingIn(read.faults), ...guideTo(read.spec.asset_type) };
+      return {
+        status: "missing_inputs",
+        code: "missing_inputs",
+        message: "写法见 fields 和 example。",
+        data,
+        next: [save],
+      };
+    }
+    const assessed = await assess(workspace, read);
+    if (read.faults.length > 0) {
+      const { shortfall } = specRefusal(read.faults, [TO_GUIDE]);
+      return { ...shortfall, data: { ...shortfall.data, computable: false, ...someGaps(assessed.gaps) } };
+    }
+    const { gaps, trial } = assessed;
+    return {
+      data: {
+        computable: true,
+        grade: gradeOf(assessed),
+        formal_gap_count: gaps.length,
+        ...pagedLists({ formal_gaps: gaps, unused_inputs: trial!.unused_inputs }, cursor),
+      },
+      warnings: [...trial!.warnings, ...doubtsOnEvidence(assessed)],
+      next: [save],
+    };
+  },
+});
+
+export const saveSpec = tool({
+  name: "acquisition_save_spec",
+  description: "保存候选 spec，或某份 spec 的新版本。输入不全也能保存，但不能确认。",
+  effect: "writes",
+  input: { spec, supersedes_spec_id: spec_id.optional() },
+  deepInput,
+  run: async ({ spec: given, supersedes_spec_id }, { workspace }): Promise<Outcome> => {
+    const { assess, doubtsOnEvidence, gradeOf, policyOf, readSpec, storeSpec } = await acquisition();
+    const previous = supersedes_spec_id ? await workspace.get(SPECS, supersedes_spec_id) : undefined;
+    const read = readSpec(given);
+    if (read.faults.some(({ missing }) => !missing)) throw specRefusal(read.faults, [TO_GUIDE]);
+    const assessed = await assess(workspace, read);
+    const stored = await storeSpec(workspace, { ...assessed, spec: read.spec, status: "candidate" }, previous);
+    const saved = {
+      data: { spec_id: stored.id, spec_status: "candidate", grade: gradeOf(assessed), ...someGaps(assessed.gaps) },
+      objects: [stored],
+      warnings: [...assessed.trial?.warnings ?? [], ...doubtsOnEvidence(assessed)],
+      evidence: policyOf(stored.content),
+    };
+    if (read.faults.length === 0) {
+      return {
+        ...saved,
+        next: [{ tool: "acquisition_confirm_spec", arguments: { spec_id: stored.id }, reason: "确认" }],
+      };
+    }
+    const { shortfall } = specRefusal(read.faults, [revise(stored.id, "补齐输入")]);
+    return {
+      ...shortfall,
+      ...saved,
+      message: `已保存，但${shortfall.message}`,
+      data: { ...saved.data, ...shortfall.data },
+    };
+  },
+});
+
+export const confirmSpec = tool({
+  name: "acquisition_confirm_spec",
+  description: "确认候选 spec，得到新的 spec_id。还有正式缺口的确认为估算：能测算和出表，不能批准和发布。",
+  effect: "writes",
+  input: { spec_id, note: prose(2000).optional() },
+  run: async ({ spec_id, note }, { workspace }): Promise<Outcome> => {
+    const { assess, doubtsOnEvidence, gradeOf, policyOf, readSpec, storeSpec } = await acquisition();
+    const given = await workspace.get(SPECS, spec_id);
+    const read = readSpec(given.content.spec);
+    if (read.faults.length > 0) throw specRefusal(read.faults, [revise(spec_id, "补齐输入")]);
+    const stored = given.content.status === "confirmed" ? given : await storeSpec(
+      workspace,
+      { ...await assess(workspace, read), spec: read.spec, status: "confirmed", note },
+      given,
+    );
+    const { gaps } = stored.content;
+    const confirmed = {
+      data: { spec_id: stored.id, spec_status: "confirmed", grade: gradeOf(stored.content), ...someGaps(gaps) },
+      objects: [stored],
+      warnings: doubtsOnEvidence(stored.content),
+      evidence: policyOf(stored.content),
+      next: [{ tool: "acquisition_run_model", arguments: { spec_id: stored.id }, reason: "测算" }],
+    };
+    if (gaps.length === 0) return confirmed;
+    const message = `已确认为估算：还有 ${gaps.length} 项正式缺口。可以测算和出表，文件会标“估算预览”。`;
+    return { ...confirmed, status: "partial", code: "estimate_preview", message };
+  },
+});

@@ -1,0 +1,75 @@
+// Where a run stands, as every reply says it, and the next call to make.
+import type { Governance } from "../../domains/acquisition/governance.ts";
+import { RUNS } from "../../domains/acquisition/records.ts";
+import { ARTIFACTS, REVISIONS } from "../../domains/reports/records.ts";
+import { releaseOf } from "../../domains/reports/releases.ts";
+import type { NextAction, Outcome } from "../../runtime/outcome.ts";
+import { staleWarnings } from "../../runtime/staleness.ts";
+import type { Context } from "../../runtime/tool.ts";
+import { acquisition } from "./arguments.ts";
+
+export interface Standing extends Governance {
+  artifacts: { artifact_id: string; kind: string; report_revision_id: string; release_id?: string }[];
+  about: Required<Pick<Outcome, "objects" | "evidence" | "project" | "warnings" | "next">>;
+}
+
+async function nextSteps(context: Context, state: Omit<Standing, "about">): Promise<NextAction[]> {
+  const { run, spec, standing, maxPrice, stale, artifacts } = state;
+  const step = (tool: string, reason: string, required_inputs?: string[]): NextAction => (
+    { tool: `acquisition_${tool}`, arguments: { run_id: run.id }, reason, required_inputs }
+  );
+  const revise = {
+    ...step("save_spec", "补齐正式缺口，保存为新版本", ["spec"]),
+    arguments: { supersedes_spec_id: spec.id },
+  };
+  if (stale.length > 0) {
+    const newer = stale.find(({ id }) => id === run.id)?.superseded_by;
+    return [
+      newer
+        ? { ...step("get_run", "转到现行的测算"), arguments: { run_id: newer } }
+        : { ...revise, reason: "更新证据" },
+    ];
+  }
+  const hasTarget = spec.content.spec.decision_thresholds?.target_project_irr !== undefined;
+  const solve = hasTarget && !maxPrice ? [step("solve_max_price", "求最高可接受收购价")] : [];
+  if (spec.content.gaps.length > 0) return [...solve, step("render_tables", "生成报表"), revise];
+  if (solve.length > 0) return solve;
+  if (!standing.reference) {
+    return [step("review_reference", "由第一位复核人与独立测算比对", ["actor", "status", "reference_hash", "diffs"])];
+  }
+  if (!standing.business) return [step("review_business", "由第二位复核人审查假设和价格", ["actor", "status"])];
+  if (!standing.approval) return [step("approve_run", "由第三人批准测算", ["actor"])];
+  const candidate = artifacts.findLast(({ kind }) => kind === "formal_candidate");
+  if (!candidate) return [step("generate_artifact", "生成报告和工作簿")];
+  if (candidate.release_id) return [];
+  const { towardsRelease } = await import("../../domains/review/report_release.ts");
+  const revision = await context.workspace.get(REVISIONS, candidate.report_revision_id);
+  return [(await towardsRelease(context, revision, candidate.artifact_id)).next];
+}
+
+export async function standingOf(context: Context, run: Governance["run"] | string): Promise<Standing> {
+  const { workspace } = context;
+  const { governanceOf, idsMadeFrom } = await acquisition();
+  const governance = await governanceOf(workspace, typeof run === "string" ? await workspace.get(RUNS, run) : run);
+  const { id, content } = governance.run;
+  const artifacts = await Promise.all((await idsMadeFrom(workspace, id, "artifacts")).map(async (artifact_id) => {
+    const { kind, report_revision_id } = (await workspace.get(ARTIFACTS, artifact_id)).content;
+    return {
+      artifact_id,
+      kind,
+      report_revision_id,
+      release_id: (await releaseOf(workspace, artifact_id))?.value.release_id,
+    };
+  }));
+  const state = { ...governance, artifacts };
+  return {
+    ...state,
+    about: {
+      objects: [governance.run],
+      evidence: content.evidence_policy,
+      project: { project_name: content.name, asset_type: content.asset_type },
+      warnings: staleWarnings(governance.stale),
+      next: await nextSteps(context, state),
+    },
+  };
+}
