@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { VERDICTS } from "../domains/review/exports/wording.ts";
 import { placeOf } from "../domains/review/findings.ts";
+import type { Finding } from "../domains/review/records.ts";
 import { isActive, openReview, type State } from "../domains/review/state.ts";
 import { WORKBOOK_TYPES } from "../domains/review/targets.ts";
 import { historyOf } from "../domains/sources/records.ts";
@@ -21,64 +22,63 @@ function oneLine(text: string): string {
   return text.replace(/\p{Cc}+/gu, " ");
 }
 
-export function summaryOf({ preparation, verdict, findings, outcomes }: State): string {
+/** A message that begins with its cell needs no line for the place. */
+function linesOf({ severity, rule, component, location, message }: Finding): string[] {
+  const start = [severity, rule, component].filter(Boolean).join(" ");
+  return message.startsWith(`${location.sheet}!${location.cell}`)
+    ? [`  ${start} ${message}`]
+    : [`  ${start} ${placeOf(location)}`, `     ${message}`];
+}
+
+function summaryOf({ preparation, verdict, findings, outcomes }: State): string {
   const counts = Object.entries(countBySeverity(findings.filter(isActive))).filter(([, count]) => count > 0);
   const notRun = outcomes.filter(({ result }) => result === "not_run").map(({ rule }) => rule);
+  const found = counts.map(([severity, count]) => `${severity} ${count} 项`).join("，") ||
+    `${notRun.length > 0 ? "已检查的部分" : ""}未发现问题`;
   return [
-    `${preparation.content.target.components.map(({ title }) => title).join("、")}：${VERDICTS[verdict]}，${
-      counts.map(([severity, count]) => `${severity} ${count} 项`).join("，") || "未发现问题"
-    }`,
-    ...findings.slice(0, FINDINGS_PRINTED).flatMap(({ severity, rule, component, location, message }) => [
-      `  ${severity} ${rule} ${[component, placeOf(location)].filter(Boolean).join(" ")}`,
-      `     ${message}`,
-    ]),
+    `${preparation.content.target.components.map(({ title }) => title).join("、")}：${VERDICTS[verdict]}，${found}`,
+    ...findings.slice(0, FINDINGS_PRINTED).flatMap(linesOf),
     ...findings.length > FINDINGS_PRINTED ? [`  另有 ${findings.length - FINDINGS_PRINTED} 项见审查报告。`] : [],
-    ...notRun.length > 0 ? [`  未能检查：${notRun.join("、")}，原因见审查报告。`] : [],
+    ...notRun.length > 0 ? [`  未能检查或未查全：${notRun.join("、")}，原因见审查报告。`] : [],
   ].map(oneLine).join("\n");
 }
 
-/** Returns whether every file could be reviewed. One that cannot does not stop the others. */
-async function reviewFiles(paths: readonly string[], together: boolean, config: Config): Promise<boolean> {
+async function reviewSet(paths: readonly string[], together: boolean, config: Config): Promise<void> {
   const call = await openSession(config, ["lvke-source-files", "lvke-deliverable-review"]);
   const workspace = openToRead(localHost(config, "cli"), "default");
 
-  async function imported(local_path: string): Promise<JsonObject> {
+  const components: JsonObject[] = [];
+  for (const local_path of paths) {
     const source_file_id = yielding("file_id", await call("source_import_local_path", { local_path }));
     const { type } = await historyOf(workspace, source_file_id);
-    return {
-      target_type: WORKBOOK_TYPES.includes(type) ? "finance_xlsx" : "report_docx",
-      target_id: source_file_id,
-      source_file_id,
-    };
+    const target_type = WORKBOOK_TYPES.includes(type) ? "finance_xlsx" : "report_docx";
+    components.push({ target_type, target_id: source_file_id, source_file_id });
   }
-
-  let allReviewed = true;
-  for (const set of together ? [paths] : paths.map((path) => [path])) {
-    try {
-      const components: JsonObject[] = [];
-      for (const path of set) components.push(await imported(path));
-      const target = together
-        ? { target_type: "combined_deliverable", target_id: "成套文件", components }
-        : components[0];
-      const { review_preparation_id } = succeeded(await call("review_prepare", { target }));
-      const review_id = yielding("review_id", await call("review_start", { review_preparation_id }));
-      print(summaryOf(await openReview(workspace, review_id, new Date())));
-      printFiles(succeeded(await call("review_export", { review_id, formats: ["docx", "xlsx"] })));
-      print("");
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      console.error(`${set.map((path) => basename(path)).join("、")} 未能审查：${error.message}`);
-      allReviewed = false;
-    }
-  }
-  return allReviewed;
+  const target = together ? { target_type: "combined_deliverable", target_id: "成套文件", components } : components[0];
+  const { review_preparation_id } = succeeded(await call("review_prepare", { target }));
+  const review_id = yielding("review_id", await call("review_start", { review_preparation_id }));
+  print(summaryOf(await openReview(workspace, review_id, new Date())));
+  printFiles(succeeded(await call("review_export", { review_id, formats: ["docx", "xlsx"] })));
+  print("");
 }
 
+/** Exits with 1 if a file could not be reviewed, which does not stop the others. Findings are no failure. */
 export const review: Command = async (args, config) => {
   const { positionals, values } = readArguments(args, "review <文件>... [--together] [--out 目录]", [1, Infinity], {
     out: { type: "string" },
     together: { type: "boolean" },
   });
-  const out = String(values.out ?? config.outputDir);
-  return await inScratch(config, out, (scratch) => reviewFiles(positionals, values.together === true, scratch)) ? 0 : 1;
+  const [out, together] = [String(values.out ?? config.outputDir), values.together === true];
+  let exitCode = 0;
+  for (const set of together ? [positionals] : positionals.map((path) => [path])) {
+    try {
+      // A store of its own, since a store knows equal bytes by the first name that they came under.
+      await inScratch(config, out, (scratch) => reviewSet(set, together, scratch));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      console.error(oneLine(`${set.map((path) => basename(path)).join("、")} 未能审查：${error.message}`));
+      exitCode = 1;
+    }
+  }
+  return exitCode;
 };

@@ -10,7 +10,7 @@ import { type FieldError, Refusal } from "../runtime/outcome.ts";
 import { callTool } from "../runtime/pipeline.ts";
 import { decodeText } from "../runtime/text.ts";
 import { loadServers } from "../servers/catalogue.ts";
-import { print, unknownName } from "./usage.ts";
+import { print, unknownName, UsageError } from "./usage.ts";
 
 export type Call = (tool: string, args: unknown) => Promise<Reply>;
 
@@ -30,6 +30,8 @@ export async function inScratch<T>(
   outputDir: string,
   work: (scratch: Config) => Promise<T>,
 ): Promise<T> {
+  const existing = await Deno.stat(outputDir).catch(() => undefined);
+  if (existing && !existing.isDirectory) throw new UsageError(`${outputDir} 是文件，不能用作输出目录。`);
   const dataDir = await Deno.makeTempDir({ prefix: "lvke-" });
   try {
     return await work({ ...config, dataDir, tempDir: dataDir, outputDir: resolve(outputDir), profile: "core" });
