@@ -12,6 +12,11 @@ function paragraph(text: string, lead?: string): Block {
   return { type: "paragraph", content: [...lead ? [{ text: lead, bold: true }] : [], { text }] };
 }
 
+/** Small print is not justified, so a long formula or id does not stretch its line. */
+function note(text: string): Block {
+  return { type: "paragraph", role: "note", content: plain(text) };
+}
+
 /** `centred` says which columns hold short words. */
 function table(
   headings: readonly string[],
@@ -52,7 +57,7 @@ function conclusion(state: State): Block[] {
       ? [paragraph("审查对象是估算预览，未取得正式证据，不能发布。")]
       : [],
     table(["级别", "含义", "发现", "未关闭"], [0, 2, 3], rows),
-    { type: "paragraph", role: "note", content: plain(DISCLAIMER) },
+    note(DISCLAIMER),
   ];
 }
 
@@ -64,7 +69,7 @@ function scope({ review, preparation: { content }, log }: State): Block[] {
       [0],
       content.target.components.map(({ target_type, title, object_id }) => [TYPES[target_type], title, object_id]),
     ),
-    paragraph(
+    note(
       [
         `${started ? dateInChina(new Date(started.at)) : ""} 按 ${content.catalogue_version} 版规则作${
           review.content.mode === "deep" ? "深度" : "快速"
@@ -91,13 +96,10 @@ function findingBlocks({ findings }: State): Block[] {
     const { finding_id, severity, status, component, location, message, fix } = finding;
     const place = [component, placeOf(location)].filter(Boolean).join(" ");
     return [
-      { type: "heading", level: 4, text: `${severity}　${finding_id}　${place}（${STATUS_NAMES[status]}）` },
+      { type: "heading", level: 3, text: `${severity}　${finding_id}　${place}（${STATUS_NAMES[status]}）` },
       paragraph(message),
-      ...[...detailsOf(finding), `建议：${fix}`].map((text): Block => ({
-        type: "item",
-        depth: 0,
-        content: plain(text),
-      })),
+      ...detailsOf(finding).map(note),
+      paragraph(fix, "建议："),
     ];
   });
 }
@@ -111,9 +113,9 @@ function coverage({ outcomes, preparation: { content: { excluded } } }: State): 
   ]);
   return [
     table(["规则", "检查内容", "结果", "说明"], [0, 2], rows),
-    ...excluded.filter(({ rules }) => rules.length > 0).map(({ rules, reason }): Block => (
-      { type: "paragraph", role: "note", content: plain(`未纳入 ${rules.join("、")}：${reason}`) }
-    )),
+    ...excluded.filter(({ rules }) => rules.length > 0).map(({ rules, reason }) =>
+      note(`未纳入 ${rules.join("、")}：${reason}`)
+    ),
   ];
 }
 
