@@ -16,6 +16,7 @@ import { blocks, type Issue, runRules } from "../../domains/rules/rule.ts";
 import { columnLetters } from "../../domains/xlsx/placement.ts";
 import { readConfig } from "../../runtime/config.ts";
 import type { DeliveredFile } from "../../runtime/deliver.ts";
+import { BuildError } from "../build.ts";
 import type { Tally } from "./tally.ts";
 import { type Content, edited } from "./workbook_edits.ts";
 
@@ -148,7 +149,7 @@ function resultOf(text: string, { sheet, cell }: Formula, { workbook, evaluator 
 }
 
 /** As `lvke-mcp model` writes it. */
-export async function exportedWorkbook(spec: unknown): Promise<Uint8Array> {
+async function exportedWorkbook(spec: unknown): Promise<Uint8Array> {
   return await inScratch(readConfig(() => undefined), ".", async (config) => {
     const call = await openSession({ ...config, outputDir: config.dataDir }, [
       "lvke-finance-model",
@@ -176,7 +177,11 @@ export async function workbookMutations(
   for (const example of examples) {
     const bytes = await exportedWorkbook(EXAMPLES[example]);
     const subject = await openWorkbookSubject(bytes, { deep: true });
-    const before = new Set(review(subject).map(placeOf));
+    const known = review(subject);
+    // F12 is true of the examples whose working capital is a lump sum.
+    const untrue = known.filter((issue) => issue.rule.startsWith("W") || blocks(issue) && issue.rule !== "F12");
+    if (untrue.length > 0) throw new BuildError(`${example} has findings as it is: ${untrue.map(placeOf).join(", ")}`);
+    const before = new Set(known.map(placeOf));
     const sheets = subject.workbook.sheets.filter(({ name }) => !NOT_A_TABLE.test(name));
     for (const tally of tallies) {
       for (let count = 0; count < each; count++) {

@@ -52,6 +52,8 @@ export interface Expectation {
   /** Completes “the line …”, as 不等于各分项之和 does. It holds no value, since it is part of the topic. */
   fault: string;
   fix?: string;
+  /** Where the expected figure comes from, unless it is recomputed. */
+  source?: string;
   certainty?: Certainty;
   /** The rule does not ask for this check, so it is not missed when it cannot be made. */
   optional?: boolean;
@@ -103,7 +105,7 @@ export class Audit {
     const first = missed.length > 1 ? this.when([period], line.table) : "";
     this.report(line, missed, {
       fault,
-      detail: `${first}表中为 ${actual}，复算为 ${expected}`,
+      detail: `${first}表中为 ${actual}，${expectation.source ?? "复算"}为 ${expected}`,
       severity,
       expected,
       actual,

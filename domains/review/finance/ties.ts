@@ -23,6 +23,7 @@ import type { Item, Kind } from "./vocabulary.ts";
 
 const CASH_FLOWS: Kind[] = ["project_flow", "equity_flow", "plan"];
 const FIX = "确定哪一处正确，其余各表改为引用它；相差一万倍的，核对表头的金额单位。";
+const ELSEWHERE = "其他表中";
 
 function sameAs(other: Line): Reading {
   return (period) => {
@@ -65,6 +66,7 @@ function tieYearly(audit: Audit, found: (Line | undefined)[], certainty: Certain
   for (const line of lines.filter((line) => line !== reference)) {
     audit.expect(line, [sameAs(reference)], {
       fault: "与其他表中的同一项目不一致",
+      source: ELSEWHERE,
       certainty: differsByVat(audit, line, reference) ? "guess" : certainty,
       optional: certainty !== "certain",
       fix: FIX,
@@ -89,7 +91,12 @@ function tieTotals(audit: Audit, lines: Line[], allowed: Worked[] = []): number 
 }
 
 function expectWhole(audit: Audit, line: Line, ways: Worked[], fault: string): void {
-  audit.expect(withFigure(line, totalOf(line)), ways.map((way) => () => way), { fault, periods: [TOTAL], fix: FIX });
+  audit.expect(withFigure(line, totalOf(line)), ways.map((way) => () => way), {
+    fault,
+    source: ELSEWHERE,
+    periods: [TOTAL],
+    fix: FIX,
+  });
 }
 
 export function tieInvestment(audit: Audit): number {

@@ -101,12 +101,12 @@ function breakFault(subject: WorkbookSubject, group: Break[]): Fault {
     ? `与${line}相邻的公式相差一万倍的换算，单位不一致。`
     : adjustment
     ? `比${line}相邻的公式多加减了一个手填的数。`
-    : `与${line}相邻的公式写法相同，引用的单元格却错了位。`;
+    : `与${line}相邻的公式写法相同，引用的单元格却${isSure ? "错了位" : "不同，其中一方可能有误"}。`;
   const at = group.length > 1 ? `${addressOf(cell)} ` : "";
   const effect = changesValue === undefined
     ? ""
     : changesValue
-    ? `${at}现为 ${stored}，按相邻公式应为 ${expected}。`
+    ? `${at}现为 ${stored}，按相邻公式${isSure ? "应" : "则"}为 ${expected}。`
     : "目前两者的数值相同，输入改变后就可能不同。";
   return faultAt(subject, group, {
     severity: isSure ? "P1" : "P2",
@@ -114,7 +114,9 @@ function breakFault(subject: WorkbookSubject, group: Break[]): Fault {
     expected: formulaText(implied) + (changesValue === undefined ? "" : `，即 ${expected}`),
     actual: cell.formula ? `${formulaText(cell.formula)}，即 ${stored}` : stored,
     working: `把 ${quoted(model)} 填充到 ${addressOf(cell)}，得 ${formulaText(implied)}`,
-    fix: `把 ${addressOf(model)} 的公式填充过来；确属有意的，在表中注明原因。`,
+    fix: `${isSure ? "把" : "先核对哪一格是对的。本格有误的，把"} ${
+      addressOf(model)
+    } 的公式填充过来；确属有意的，在表中注明原因。`,
   });
 }
 

@@ -1,7 +1,6 @@
 // Our own output: nothing false is found in it, and nothing is left unchecked.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { EXAMPLES } from "../../../../domains/finance/examples.ts";
 import { figuresOf } from "../../../../domains/finance/figures.ts";
 import type { Run } from "../../../../domains/finance/run.ts";
 import { valueOf } from "../../../../domains/graph/model.ts";
@@ -10,22 +9,31 @@ import { financeOfWorkbook } from "../../../../domains/review/finance/subject.ts
 import type { Issue } from "../../../../domains/rules/rule.ts";
 import { assertClose } from "../../../support/assert.ts";
 import { plant, reader } from "../../../support/finance.ts";
-import { ROOT } from "../../../support/process.ts";
 import { randomSpecs } from "../../../support/random_specs.ts";
 import type { Loose } from "../../../support/session.ts";
-import { exported, reviewBook, reviewRun, storedRun } from "./support.ts";
+import { review } from "../workbook/support.ts";
+import { exported, exportedBytes, reviewBook, reviewRun, storedRun } from "./support.ts";
 
 const isLumpSum = (spec: Loose) => ["given", "ratio"].includes(spec.working_capital.method);
 const named = (issues: Issue[]) => issues.map(({ rule, severity }) => `${rule} ${severity}`);
+const expectedOf = (spec: Loose) => isLumpSum(spec) ? ["F12 P1"] : [];
 
-for (const file of readdirSync(join(ROOT, "examples")).filter((name) => name.endsWith(".json"))) {
-  Deno.test(`${file} reviews clean, as a run and as a workbook`, async () => {
-    const spec = JSON.parse(readFileSync(join(ROOT, "examples", file), "utf8"));
+Deno.test("every example reviews clean as a run", async () => {
+  for (const [name, spec] of Object.entries(EXAMPLES)) {
+    const { blocking, having } = reviewRun(await storedRun(spec));
+    assert.deepEqual([named(blocking), having("not_run")], [expectedOf(spec), []], name);
+  }
+});
+
+// A workbook costs a second to write and read. These differ most in their tables; `deno task mutations` checks them all.
+for (const name of ["product_sales", "property_sale", "government_payment", "special_bond", "no_revenue"]) {
+  Deno.test(`the workbook of ${name} recalculates, reviews clean and gives the run's figures`, async () => {
+    const spec: Loose = EXAMPLES[name];
     const subject = await storedRun(spec);
-    const book = await exported(subject);
-    const [ofRun, ofBook] = [reviewRun(subject), reviewBook(book)];
-    for (const { blocking } of [ofRun, ofBook]) assert.deepEqual(named(blocking), isLumpSum(spec) ? ["F12 P1"] : []);
-    assert.deepEqual(ofRun.having("not_run"), []);
+    const { subject: { workbook: book }, issues, outcome } = await review(await exportedBytes(subject));
+    assert.deepEqual([issues, outcome("W07").result, outcome("W09").result], [[], "passed", "passed"]);
+    const ofBook = reviewBook(book);
+    assert.deepEqual(named(ofBook.blocking), expectedOf(spec));
     // Pasted sensitivities cannot be run again from a workbook.
     assert.deepEqual(ofBook.having("not_run"), spec.revenue.length > 0 ? ["F19"] : []);
 

@@ -24,9 +24,8 @@ export async function storedRun(spec: Loose, tamper?: (run: Run) => void) {
   return await financeOfRun(workspace, { run_id: run.id, analysis_ids: [] });
 }
 
-export async function exported(subject: FinanceSubject) {
-  return await openWorkbook((await workbookFile(subject.origin!)).bytes);
-}
+export const exportedBytes = async (subject: FinanceSubject) => (await workbookFile(subject.origin!)).bytes;
+export const exported = async (subject: FinanceSubject) => await openWorkbook(await exportedBytes(subject));
 
 function reviewed(subject: FinanceSubject, rules: typeof FINANCE_RULES) {
   const { outcomes, issues } = runRules(rules, subject);

@@ -1,23 +1,15 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { EXAMPLES } from "../../../../domains/finance/examples.ts";
 import { parseArea } from "../../../../domains/readers/workbook/address.ts";
 import { cellsIn, findSheet } from "../../../../domains/readers/workbook/model.ts";
 import { blocks } from "../../../../domains/rules/rule.ts";
-import { exportedWorkbook, workbookMutations } from "../../../../scripts/mutations/workbooks.ts";
+import { workbookMutations } from "../../../../scripts/mutations/workbooks.ts";
 import { ROOT } from "../../../support/process.ts";
 import { review } from "./support.ts";
 
-Deno.test("the workbook of every example recalculates and raises nothing", async () => {
-  for (const [name, spec] of Object.entries(EXAMPLES)) {
-    const { issues, outcome } = await review(await exportedWorkbook(spec));
-    assert.deepEqual([issues, outcome("W07").result, outcome("W09").result], [[], "passed", "passed"], name);
-  }
-});
-
 Deno.test("planted errors are found where they are, and never by a stale result", async () => {
-  const tallies = await workbookMutations({ each: 1, examples: ["product_sales"] });
+  const tallies = await workbookMutations({ each: 1, examples: ["property_sale"] });
   assert.deepEqual(tallies.map(({ found, missed }) => [found, missed]), Array(7).fill([1, []]));
   assert.ok(!tallies.some(({ rules }) => rules.has("W09")));
 });
