@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { benchFinance } from "./bench/finance.ts";
 import { type Bench, launcher } from "./bench/harness.ts";
 import { benchMonteCarlo, benchScaling } from "./bench/analyses.ts";
+import { benchArchive } from "./bench/archive.ts";
 import { benchImports } from "./bench/imports.ts";
 import { benchStaleness } from "./bench/staleness.ts";
 import { benchReports } from "./bench/reports.ts";
+import { benchReview } from "./bench/review.ts";
 import { benchQuery } from "./bench/query.ts";
 import { benchStart } from "./bench/start.ts";
 import { build, BuildError, ROOT } from "./build.ts";
@@ -20,6 +22,8 @@ const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   "staleness": benchStaleness,
   "imports": benchImports,
   "reports": benchReports,
+  "review": benchReview,
+  "archive": benchArchive,
 };
 
 await build(async () => {

@@ -21,6 +21,18 @@ export interface Server {
 }
 
 const TICKS_PER_SECOND = 100;
+/** Where user and system time stand in /proc/PID/stat, after the name. */
+const [OWN_TICKS, CHILDREN_TICKS] = [11, 13];
+
+function secondsIn(stat: string, at: number): number {
+  const [user, system] = stat.split(") ")[1].split(" ").slice(at, at + 2).map(Number);
+  return (user + system) / TICKS_PER_SECOND;
+}
+
+/** Of the processes that this one started and that have ended. */
+export function childrenCpuSeconds(): number {
+  return secondsIn(Deno.readTextFileSync("/proc/self/stat"), CHILDREN_TICKS);
+}
 
 /**
  * `deno run` reads every chunk that a literal `import()` names before it starts, wanted or not. A binary has its module
@@ -72,9 +84,7 @@ export function launcher(module: string, scratch: string): Bench["start"] {
         return reply;
       },
       peakMegabytes: () => Number(/VmHWM:\s*(\d+)/.exec(proc("status"))![1]) * 1024 / 1e6,
-      cpuSeconds: () =>
-        proc("stat").split(") ")[1].split(" ").slice(11, 13).reduce((sum, ticks) => sum + Number(ticks), 0) /
-        TICKS_PER_SECOND,
+      cpuSeconds: () => secondsIn(proc("stat"), OWN_TICKS),
       [Symbol.asyncDispose]: async () => {
         await input.close();
         await output.return(undefined);
