@@ -18,19 +18,14 @@ import { blocks, type Issue, runRules } from "../../domains/rules/rule.ts";
 import { readConfig } from "../../runtime/config.ts";
 import type { DeliveredFile } from "../../runtime/deliver.ts";
 import { type Paragraph, WordFile } from "./report_edits.ts";
+import type { Tally } from "./tally.ts";
 
-export interface ReportTally {
-  kind: string;
+/** An error is found at the changed paragraph or cell, or for a 单位 line at its table. */
+export interface ReportTally extends Tally {
   /** How many places could have been drawn. */
   sites: number;
-  planted: number;
-  /** By a new finding at the changed paragraph or cell, or for a 单位 line at its table. */
-  found: number;
-  /** Of those, by a P0 or a P1. */
-  blocking: number;
   /** With no workbook beside the report. */
   foundAlone: number;
-  missed: string[];
 }
 
 type Pick = <T>(items: readonly T[]) => T;
@@ -59,7 +54,7 @@ function otherFigure(written: string, pick: Pick): string {
   return other.toLocaleString("en", { ...digits, useGrouping: written.includes(",") });
 }
 
-/** Chosen without looking at the policy index, so that its gaps count as misses. */
+/** Chosen without looking at the policy index. It lacked 担保法 and 营业税暂行条例, and has them since. */
 const REPEALED = [
   "《中华人民共和国合同法》",
   "《中华人民共和国物权法》",

@@ -22,16 +22,20 @@ const SCALES: Record<string, RegExp> = {
   staff: /定员$|:人数$/,
 };
 
+/** 年产20万套 gives the capacity without naming it. */
+const YEARLY_OUTPUT = /^(?:本?项目|名称:|建成后|达产后)*年产$/;
+
 function scaleFaults({ found, finance, source }: Pair): Fault[] {
   const lines = linesIn(finance);
   return found.figures.flatMap((stated): Fault[] => {
-    const pattern = SCALES[stated.metric?.id ?? ""];
+    const id = stated.metric?.id ?? (YEARLY_OUTPUT.test(stated.lead) ? "capacity" : "");
+    const pattern = SCALES[id];
     if (!pattern || !isPlain(stated) || stated.about !== "project" || stated.doubtful || stated.period) return [];
     const sizeOf = (line: Line): number[] =>
       pattern.test(line.name) ? sizesIn(line, stated).toSorted((a, b) => b - a) : [];
     const parts = lines.flatMap((line) => sizeOf(line).slice(0, 1));
     if (parts.length === 0 || [...parts, sum(parts)].some((size) => admits(stated, size))) return [];
-    const expected = writtenLike(stated, sum([...stated.metric!.id === "staff" ? parts : new Set(parts)]));
+    const expected = writtenLike(stated, sum([...id === "staff" ? parts : new Set(parts)]));
     return [{
       ...placeOf(stated),
       topic: titleOf(stated),

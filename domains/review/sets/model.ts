@@ -39,6 +39,8 @@ const LABELLED: [key: string, text: RegExp, unit: Unit][] = [
   ["static_investment", /^(工程)?静态(总)?投资$/, WAN],
   ["basic_contingency", /^基本预备费$/, WAN],
   ["price_contingency", /^(涨价|价差)预备费$/, WAN],
+  ["/tax/income_tax_rate", /^(企业)?所得税税?率$/, RATE],
+  ["/investment/basic_contingency_rate", /^基本预备费费?率$/, RATE],
   ["load", /^(生产|运营)负荷(\(%\))?$/, RATE],
 ];
 

@@ -33,14 +33,18 @@ function namesOf({ name }: Line): string[] {
     .filter((part) => part.length >= 2);
 }
 
+function sharesWord(name: string, words: string): boolean {
+  return [...name.slice(1)].some((_, at) => words.includes(name.slice(at, at + 2)));
+}
+
 function againstInputs(stated: InProse, before: string, inputs: readonly Line[], source: string): Fault[] {
   const words = plain(before);
-  const named = inputs.filter((line) =>
-    sizesIn(line, stated).length > 0 && namesOf(line).some((n) => words.includes(n))
-  );
-  if (named.length === 0 || inputs.some((line) => sizesIn(line, stated).some((size) => admits(stated, size)))) {
-    return [];
-  }
+  const alike = inputs.filter((line) => sizesIn(line, stated).length > 0);
+  const named = alike.filter((line) => namesOf(line).some((name) => words.includes(name)));
+  // It may be another input, called by other words than the workbook's.
+  const isAnother = (line: Line): boolean =>
+    sharesWord(plain(line.name), words) && sizesIn(line, stated).some((size) => admits(stated, size));
+  if (named.length === 0 || alike.some(isAnother)) return [];
   const distance = (size: number): number => Math.abs(Math.log(Math.abs(size / stated.size)));
   const [{ line, size }] = named.flatMap((line) => sizesIn(line, stated).map((size) => ({ line, size })))
     .sort((a, b) => distance(a.size) - distance(b.size));
@@ -56,30 +60,42 @@ function againstInputs(stated: InProse, before: string, inputs: readonly Line[],
   }];
 }
 
-/** A report copies its amounts from the model if at least this many, and this share of them, are found there. */
+/** A report copies its results from the model if at least this many, and this share of them, are found there. */
 const COPIED = { count: 10, share: 0.85 };
 
-/** An amount written to the 分 of a 万元 was worked out somewhere. */
-function sourceless(open: readonly InProse[], all: readonly InProse[], pair: Pair): Fault[] {
-  const isWorkedOut = ({ dimension, decimals }: Stated): boolean => dimension === "money" && decimals === 2;
-  const sizes = [
-    ...linesIn(pair.finance).flatMap(valuesOf),
-    ...pair.found.figures.filter(({ table, dimension }) => table && dimension === "money").map(({ size }) => size),
+const INDICATOR = /收益率|利润率|负债率|备付率|回收期|临界点|盈亏平衡/;
+
+/** With two decimals, an amount or an indicator was worked out somewhere. An area or a dose was not, or not there. */
+function isWorkedOut({ dimension, decimals, about, metric, words, end }: Stated, sentence: string): boolean {
+  // A cover ratio is the project's own, whoever else the paragraph has mentioned.
+  if (decimals !== 2 || about === "other" && !/^(?:icr|dscr)$/.test(metric?.id ?? "")) return false;
+  return dimension === "money" ||
+    /^(?:share|number|calendar_time)$/.test(dimension) && INDICATOR.test(sentence) &&
+      !/^\s*[章节条]/.test(words.text.slice(end));
+}
+
+function sourceless(workedOut: readonly InProse[], judged: ReadonlySet<Stated>, pair: Pair): Fault[] {
+  const values = linesIn(pair.finance).flatMap(valuesOf);
+  const tabled = pair.found.figures.filter(({ table }) => table);
+  const sizesFor = ({ dimension }: Stated): number[] => [
+    ...dimension === "share" ? values.map((value) => value * 100) : [],
+    ...values,
+    ...tabled.filter((cell) => cell.dimension === dimension).map(({ size }) => size),
   ];
-  const summed = new Set(
-    sumsInProse(pair.found).filter(({ holds, kind }) => holds && kind === "sum")
-      .flatMap(({ result, terms }) => [result, ...terms]),
+  const computed = new Set(
+    sumsInProse(pair.found).filter(({ holds }) => holds)
+      .flatMap(({ kind, result, terms }) => kind === "sum" ? [result, ...terms] : result),
   );
-  const lost = open.filter((stated) =>
-    isWorkedOut(stated) && !summed.has(stated) && !sizes.some((size) => admits(stated, size) || admits(stated, -size))
+  const lost = workedOut.filter((stated) =>
+    !judged.has(stated) && !computed.has(stated) &&
+    !sizesFor(stated).some((size) => admits(stated, size) || admits(stated, -size))
   );
-  const count = all.filter(isWorkedOut).length;
-  if (count - lost.length < Math.max(COPIED.count, COPIED.share * count)) return [];
+  if (workedOut.length - lost.length < Math.max(COPIED.count, COPIED.share * workedOut.length)) return [];
   return lost.map((stated) => ({
     ...placeOf(stated),
     severity: "P2",
     topic: titleOf(stated),
-    message: `${typedOf(stated)} 在${pair.source}和报告的各表中都找不到，而正文的其他金额大多能找到。`,
+    message: `${typedOf(stated)} 在${pair.source}和报告的各表中都找不到，而正文的其他计算结果大多能找到。`,
     fix: "核对数字和单位；如果是另行算出的，写明算法。",
   }));
 }
@@ -90,15 +106,18 @@ export function untraced(pair: Pair): Fault[] {
   const { report, finance, found, right, wrong, source } = pair;
   if (report.figures) return [];
   const judged = new Set([...right.keys(), ...wrong.map(({ stated }) => stated)]);
-  const all = found.sections.flat().flatMap((passage) => passage.type === "prose" ? passage.sentences : [])
-    .flatMap(({ figures }) => figures).filter((stated) => isPlain(stated) && stated.about === "project");
-  const open = all.filter((stated) => !judged.has(stated));
+  const sentences = found.sections.flat().flatMap((passage) => passage.type === "prose" ? passage.sentences : []);
+  const open = sentences.flatMap(({ figures }) => figures)
+    .filter((stated) => isPlain(stated) && stated.about === "project" && !judged.has(stated));
+  const workedOut = sentences.flatMap(({ figures, text }) =>
+    figures.filter((stated) => isPlain(stated) && isWorkedOut(stated, text))
+  );
   const inputs = linesIn(finance).filter(({ table: { kind } }) => !kind || kind === "inputs" || kind === "summary");
   return [
     ...open.filter(({ dimension }) => dimension !== "money").flatMap((stated) => {
       const before = stated.words.text.slice(Math.max(0, stated.start - REACH), stated.start).replace(/^.*[。；]/s, "");
       return againstInputs(stated, before, inputs, source);
     }),
-    ...sourceless(open, all, pair),
+    ...sourceless(workedOut, judged, pair),
   ];
 }

@@ -56,6 +56,8 @@ const AFTER_NAME = /^(?:$|[^\p{L}]|[及和与或内时下为是将已进计测�
 const NOT_ACTUAL = /^(?:时|即可|才|方可|的情况下|用于|来自)/;
 const ENTITY = /(?:公司|集团|企业|厂|[^本该占为是对与和按的于后中]项目|园区?|[省市县区镇]|基地|单位|股东)[^、]{0,8}$/;
 const COMPARED = /[高低大小]于|超过|满足|达到|符合/;
+/** As the foot of a standard form has it: 投资回收期（年）：7.85. */
+const UNIT_AHEAD = /\((年|%|万元)\):?$/;
 const LIST_JOIN = /^[、和及与/]$/;
 
 function namedAfter(tail: string, { vocabulary }: Reader): Naming[] {
@@ -127,7 +129,14 @@ class SentenceReader {
       const aside = host !== undefined;
       const lead = (aside ? words.replace(/^.*[，,;]/, "") : words).replace(/^、/, "");
       const tail = tight(text.slice(end, Math.min(span.end, end + REACH / 2)));
-      const stated = statedOf(this.words, quantity, lead, turned ?? about) as InProse;
+      const ahead = quantity.unit === undefined ? UNIT_AHEAD.exec(lead)?.[1] : undefined;
+      const stated = statedOf(
+        this.words,
+        { ...quantity, unit: quantity.unit ?? ahead },
+        lead,
+        turned ?? about,
+      ) as InProse;
+      if (ahead) stated.bare = true;
       stated.since = aside ? words : tight(text.slice(Math.max(this.#last?.end ?? this.start, start - REACH), start));
       stated.aside = aside;
 

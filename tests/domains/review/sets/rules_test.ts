@@ -51,6 +51,8 @@ Deno.test("X02 finds a figure in the text or a cell of a table that is not the m
   await assertFound("X02", "项目总投资1.73亿元，税后财务内部收益率为12.8%。", []);
   await assertFound("X02", "项目总投资18,322.97万元。", ["P0 18,322.97万元 17,322.97万元"]);
   await assertFound("X02", "税后财务内部收益率为16.39%。", ["P0 16.39% 12.77%"]);
+  await assertFound("X02", "税后静态投资回收期（年）：8.24。", ["P0 8.24年 7.85年"]);
+  await assertFound("X02", "企业所得税税率为15%。", ["P0 15% 25%"]);
   // 20万套 at 985元 and a load of 70%, 90% and 100%.
   await assertFound("X02", profits("万元"), []);
   await assertFound("X02", profits("万元", "17370.00"), ["P0 17370.00万元 17,730.00万元"]);
@@ -63,6 +65,18 @@ Deno.test("X02 gives one finding for a table of another version, and for a repor
   const topics = async (bound: Loose) =>
     (await reviewed("X02", "见附表。", sound.parts[1], bound)).issues.map(({ topic }) => topic);
   assert.deepEqual([await topics(sound.run), await topics(poor.run)], [[], ["绑定的测算"]]);
+});
+
+Deno.test("X02 ticks off the inputs and results that no metric names, and leaves other figures alone", async () => {
+  const copied = "项目总投资17,322.97万元，建设投资13,823.25万元。\n\n".repeat(5);
+  const found = async (text: string) =>
+    (await reviewed("X02", copied + text, sound.parts[1])).issues.map(({ severity, actual }) =>
+      `${severity} ${actual}`
+    );
+  assert.deepEqual(await found("产品的增值税税率为13%。产销量的影响次之，临界点为-8.91%，见6.12节。"), []);
+  assert.deepEqual(await found("容积率为1.25，挖方12.35万立方米。同类项目的收益率为15.32%。"), []);
+  assert.deepEqual(await found("产品的增值税税率为16%。"), ["P2 16%"]);
+  assert.deepEqual(await found("产销量的影响次之，临界点为-9.80%。"), ["P2 -9.80%"]);
 });
 
 Deno.test("X02 does not pass a report that it has nothing to compare in", async () => {
@@ -99,6 +113,7 @@ Deno.test("X04 finds another term, scale, staffing, unit or tax basis", async ()
   await assertFound("X04", "项目建设期3年。", ["P1 3年 2年"]);
   await assertFound("X04", "项目计算期15年。", ["P1 15年 12年"]);
   await assertFound("X04", "项目设计产能25万套。", ["P1 25万套 20万套"]);
+  await assertFound("X04", "项目建成后年产18万套副车架。", ["P1 18万套 20万套"]);
   await assertFound("X04", "项目劳动定员210人。", ["P1 210人 190人"]);
   await assertFound("X04", "收入均为含税价。", ["P1 含增值税 不含增值税"]);
   await assertFound("X04", profits("元"), ["P1 元"]);
