@@ -38,7 +38,7 @@ function wordsIn(text: string): string[] {
     if (tells && segment.length === 1) words[words.length - 1] += segment;
     else words.push(tells ? segment : "", "");
   }
-  return words.filter(({ length }) => length > 1);
+  return words.filter((word) => word.length > 1 && !EMPTY_WORDS.has(word));
 }
 
 export function similarReports(index: TextIndex, reports: readonly Held<Report>[], brief: Brief): Likeness[] {

@@ -11,6 +11,8 @@ export type Cell = Pick<Block, "text" | "value" | "valueType">;
 export interface Column<T = unknown> {
   /** What people call it, the likeliest first. Case, width, spaces, `*` and a trailing bracket do not matter. */
   headers: readonly string[];
+  /** What messages call it, where that is not its first header. */
+  label?: string;
   required?: boolean;
   /** Never given a blank. `header` is as the file has it, with any unit in its brackets. Throws `badValue`. */
   read(cell: Cell, header: string): T;

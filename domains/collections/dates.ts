@@ -16,6 +16,8 @@ export function dateIn({ text, value, valueType }: Cell): string | undefined {
     const showsNoDay = /^\d{4}\s*(年|[-/.]\d{1,2}|年\d{1,2}月)$/.test(text);
     return showsNoDay ? dateIn({ text }) : /^\d{4}-\d\d-\d\d/.exec(String(value))?.[0];
   }
+  // A year is a number too, and may be saved as 2024.0.
+  if (typeof value === "number" && /^\d{4}$/.test(String(value)) && !/[%％‰]/.test(text)) return iso(String(value));
   // As a number, October's 2024.10 has become January's 2024.1.
   if (typeof value === "number" && /^\d{4}\.1$/.test(text)) return undefined;
   const written = inDigits(halfWidth(text).trim().replace(TIME, "").replace(/\s+/g, "").replace(/[–—‐−]/g, "-"));

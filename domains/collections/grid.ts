@@ -1,6 +1,7 @@
 // A file's sheets as rows of cells.
 import { Refusal } from "../../runtime/outcome.ts";
 import { compact } from "../quantities/characters.ts";
+import { isNote } from "../readers/csv_layout.ts";
 import type { Block, Reading } from "../readers/reading.ts";
 
 export interface GridRow {
@@ -8,8 +9,8 @@ export interface GridRow {
   number: number;
   /** From column A, with holes. A cell merged downward stands in each of its rows; one merged across, at its left. */
   cells: (Block | undefined)[];
-  /** A CSV row with too many or too few fields, whose values may have slipped into other columns. */
-  ragged: boolean;
+  /** A CSV row with too many or too few fields. Undefined where the file has some and the reader does not show which. */
+  ragged?: boolean;
 }
 
 export interface Grid {
@@ -21,6 +22,12 @@ export interface Grid {
 
 export function filled({ cells }: GridRow): Block[] {
   return cells.filter((cell) => cell !== undefined);
+}
+
+/** Why a row below the header `top` is not read, if its values may have slipped into other columns. */
+export function slipIn(row: GridRow, top: GridRow): string | undefined {
+  const isRagged = row.ragged ?? row.cells.length > top.cells.length;
+  return isRagged ? "列数与表头不同，内容可能错列；含分隔符的内容须加引号，空的列也须写出分隔符" : undefined;
 }
 
 /** The sheet asked for, or else all that are visible. Refuses a file that was not read whole. */
@@ -46,13 +53,15 @@ export function gridsOf({ blocks, shortcomings, sheets = [] }: Reading, sheet: s
 }
 
 function rowsOf(blocks: readonly Block[], someRagged: boolean): GridRow[] {
-  // The CSV reader names the column of every cell under its header, except in a ragged row.
-  const canTell = someRagged && blocks.some(({ header }) => header !== undefined);
+  // The CSV reader names the column of every cell under its header, except in a ragged row or a note.
+  const isNamed = ({ header }: Block): boolean => header !== undefined;
+  const namesSome = blocks.some(isNamed);
   let above: Block[] = [];
   return [...Map.groupBy(blocks, ({ cell }) => cell!.row)].sort(([a], [b]) => a - b).map(([number, own]) => {
     above = [...above, ...own].filter(({ cell }) => cell!.row + (cell!.rowSpan ?? 1) > number);
     const cells: GridRow["cells"] = [];
     for (const block of above) cells[block.cell!.column - 1] = block;
-    return { number, cells, ragged: canTell && own.every(({ header }) => header === undefined) };
+    const canTell = namesSome && !isNote([own[0].text]);
+    return { number, cells, ragged: someRagged && (canTell ? !own.some(isNamed) : undefined) };
   });
 }

@@ -50,7 +50,7 @@ export function chosenHeaders(columnMap: Record<string, string>, columns: Column
 }
 
 export function describe(columns: Columns, keys: readonly string[]): string {
-  return keys.map((key) => `${key}（${columns[key].headers[0] ?? key}）`).join("、");
+  return keys.map((key) => `${key}（${columns[key].label ?? columns[key].headers[0] ?? key}）`).join("、");
 }
 
 /** The row that names the most columns. Of a header of two rows that is the lower. */

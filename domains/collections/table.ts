@@ -6,7 +6,7 @@ import type { Reading } from "../readers/reading.ts";
 import { clipped } from "../sources/text.ts";
 import type { Batch, Draft } from "./collection.ts";
 import { badValue, type Cell, type Columns, type RowOf } from "./columns.ts";
-import { filled, type Grid, type GridRow, gridsOf } from "./grid.ts";
+import { filled, type Grid, type GridRow, gridsOf, slipIn } from "./grid.ts";
 import { checkHeader, chosenHeaders, describe, type Header, headerOf, type Naming } from "./header.ts";
 
 /** A row before its cells are read. */
@@ -48,13 +48,13 @@ export interface TableArguments {
 interface Table {
   rows: RawRow[];
   header?: Header;
-  /** Title, note and total rows. */
+  /** Title, note and total rows, and rules drawn in dashes. */
   skipped: GridRow[];
 }
 
 const BLANK = /^([-—–－/／\\…]*|n\/a|null)$/i;
 const CAPTION = /^[^:：\d]{1,12}[:：]/;
-const TOTAL = /^(合计|总计|小计|以下空白|共\d+[条人家个项].{0,4})$/;
+const TOTAL = /^(合计|总计|小计|(sub)?total|以下空白|共\d+[条人家个项].{0,4})$/;
 const SHOWN = 20;
 
 const textOf = (row: GridRow): string => filled(row).map(({ text }) => text).join(" ");
@@ -113,9 +113,8 @@ function tableIn(grid: Grid, naming: Naming): Table {
       table.skipped.push(row);
       continue;
     }
-    const fault = row.ragged && !top.ragged ? "列数与表头不同，内容可能错列；含分隔符的内容须加引号" : undefined;
     const { locator } = filled(row).find(({ cell }) => cell!.row === row.number)!;
-    table.rows.push({ row: row.number, locator, cells: Object.fromEntries(cells), fault });
+    table.rows.push({ row: row.number, locator, cells: Object.fromEntries(cells), fault: slipIn(row, top) });
   }
   return table;
 }
@@ -124,7 +123,7 @@ function isRemark(row: GridRow, afterRemark: boolean): boolean {
   const cells = filled(row);
   const [{ text, cell }] = cells;
   if (isNote([text]) && !text.startsWith("#") || TOTAL.test(compact(text))) return true;
-  if (cells.every(({ text }) => CAPTION.test(text))) return true;
+  if (cells.every(({ text }) => CAPTION.test(text) || !/[\p{L}\p{N}]/u.test(text))) return true;
   if (cells.length > 1) return false;
   return (cell!.columnSpan ?? 1) > 1 || /^#|[。；]$/.test(text) || afterRemark && /^[(（]?\d+[.、)）]/.test(text);
 }
@@ -164,7 +163,7 @@ function valuesOf(
   const values: Record<string, unknown> = {};
   const faults: string[] = [];
   for (const [key, column] of Object.entries(columns)) {
-    const name = headers[key] ?? column.headers[0] ?? key;
+    const name = headers[key] ?? column.label ?? column.headers[0] ?? key;
     const cell = cells[key] && !BLANK.test(cells[key].text.trim()) ? cells[key] : { text: defaults[key] ?? "" };
     try {
       if (cell.valueType === "error" || cell.valueType === "not_calculated") throw badValue("是出错或未计算的公式");

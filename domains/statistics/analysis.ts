@@ -2,6 +2,7 @@
 import { compoundRate, fitLine } from "../math/growth.ts";
 import { relativeChange, sumOf } from "../quantities/decimal.ts";
 import { unitOf } from "../quantities/units.ts";
+import { isRateOrIndex } from "./indicators.ts";
 
 export interface Point {
   year: number;
@@ -26,10 +27,6 @@ export interface Analysis {
 
 const ONE_YEAR = "只有一年的数据";
 const MIXED = "导入数与内置数在重叠年份不一致，口径不同，不跨两者计算";
-
-function isRateOrIndex(unit: string): boolean {
-  return unitOf(unit).dimension === "share" || /=100$/.test(unit);
-}
 
 function measureOf(label: string, unit: string): Analysis["measure"] {
   if (isRateOrIndex(unit)) return "points";

@@ -5,10 +5,7 @@ import { dateIn } from "../collections/dates.ts";
 
 /** Of a whole year only: March 2024 is not 2024. */
 export function yearIn(cell: Cell): number | undefined {
-  const isWhole = cell.valueType === "number" && Number.isInteger(cell.value);
-  const written = dateIn(
-    isWhole ? { text: String(cell.value) } : { ...cell, text: cell.text.replace(/年[末底]$/, "") },
-  );
+  const written = dateIn({ ...cell, text: cell.text.replace(/年[末底]$/, "") });
   return written?.length === 4 ? Number(written) : undefined;
 }
 
@@ -18,26 +15,15 @@ const wholeYear = columnOf((cell) => {
   return year;
 });
 
+/** Of several, the smallest division is the one that a row is about. */
+const REGION_HEADERS = [
+  ...["县市区", "县(市、区)", "县(市)区", "区县", "县区", "county", "城市", "市州", "地市", "city"],
+  ...["地区", "地区名称", "行政区", "行政区划", "区域", "省份", "province", "行政区划代码", "地区代码", "region_code"],
+];
+
 export const COLUMNS = {
   indicator: required(shortText("指标", "指标名称", "统计指标", "项目", "label", "name")),
-  // Of several, the smallest division is the one that a row is about.
-  region: required(shortText(
-    ...[
-      "县市区",
-      "县(市、区)",
-      "县(市)区",
-      "区县",
-      "县区",
-      "county",
-      "城市",
-      "市州",
-      "地市",
-      "city",
-      "地区",
-      "地区名称",
-    ],
-    ...["行政区", "行政区划", "区域", "省份", "province", "行政区划代码", "地区代码", "region_code"],
-  )),
+  region: { ...required(shortText(...REGION_HEADERS)), label: "地区" },
   year: required(wholeYear("年份", "年度", "时间", "年", "统计年度")),
   value: figure("数值", "指标值", "值", "数据", "绝对数", "绝对值"),
   unit: shortText("单位", "计量单位"),

@@ -16,7 +16,7 @@ import { clipped } from "../sources/text.ts";
 import { COLUMNS, type Defaults, statedIn } from "./columns.ts";
 import { EMBEDDED } from "./embedded.ts";
 import { agree, type Figure, figureKey } from "./figures.ts";
-import { indicatorLabelled, splitUnit } from "./indicators.ts";
+import { indicatorLabelled, isRateOrIndex, splitUnit } from "./indicators.ts";
 import { unpivot, type Wide } from "./wide.ts";
 
 export type StatisticsArguments = TableArguments & Omit<Defaults, "year"> & { year?: number };
@@ -70,12 +70,14 @@ export async function readFigures(file: string, reading: Reading, input: Statist
 
 const CONSTANT_PRICES =
   "表的注释提到不变价或可比价。名称中不含这些字样的金额都按现价对待；如不是现价，请改名后重新导入。";
+const RELATIVE = /(?:增[长速幅]|增长率|速度|比重|占比|指数)$/;
 const WHOLE: Record<string, Region["level"] | undefined> = { 全省: "province", 全县: "county" };
 
 /** `scope` is the region that the table is of: it settles 全市 and names that recur. */
 function regionOf(text: string, scope: Region | undefined): Region {
   const name = compact(text).replace(/^#|^其中:?/, "");
-  if (/^(?:全[省市区州县盟旗]|合计|总计)$/.test(name)) {
+  if (/^[合总小]计$/.test(name)) throw badValue(`“${text}”可能只是所列地区之和；如果是整个行政区的数，请改写为其名称`);
+  if (/^全[省市区州县盟旗]$/.test(name)) {
     if (scope && (WHOLE[name] ?? scope.level) === scope.level) return scope;
     throw badValue(`不知道“${text}”指哪个行政区，请改写为名称，或用 region 参数指明`);
   }
@@ -97,6 +99,10 @@ function unitIn(row: Row, { headers }: RowContext<unknown>, tableUnit: string | 
   if (other) throw badValue(`单位不一致：${own[0]}、${other}`);
   const unit = own[0] ?? splitUnit(headers.value ?? "").unit ?? tableUnit;
   if (!unit) throw badValue("缺少单位");
+  if (/^[\d.,]+$/.test(unit)) throw badValue(`“${unit}”不是单位`);
+  if (own.length === 0 && RELATIVE.test(row.indicator) && !isRateOrIndex(unitOf(unit).symbol)) {
+    throw badValue(`“${row.indicator}”似是比率，单位不会是全表的“${unit}”，请写成“${row.indicator}(%)”或注明其单位`);
+  }
   return unitOf(unit).symbol.replace(/^上年(?:同期)?=100$/, "上年=100");
 }
 

@@ -1,6 +1,6 @@
 // The indicators known by code. Any other is known by the label that it was imported under.
 import { compact } from "../quantities/characters.ts";
-import { isUnit } from "../quantities/units.ts";
+import { isUnit, unitOf } from "../quantities/units.ts";
 
 export interface Indicator {
   code: string;
@@ -108,6 +108,10 @@ export function labelKey(label: string): string {
 /** A unit of the dictionary, a multiple of any other (万册), or the base of an index. */
 export function looksLikeUnit(text: string): boolean {
   return isUnit(text) || /^[百千万亿]+\D{1,5}$|=100$/.test(compact(text));
+}
+
+export function isRateOrIndex(unit: string): boolean {
+  return unitOf(unit).dimension === "share" || /=100$/.test(unit);
 }
 
 /** 地区生产总值(亿元) names a unit, and 固定资产投资(不含农户) does not. */

@@ -1,7 +1,7 @@
 // A table with years, regions or indicators across, as one row for each figure.
 import { Refusal } from "../../runtime/outcome.ts";
 import type { Cell } from "../collections/columns.ts";
-import { filled, type Grid, type GridRow } from "../collections/grid.ts";
+import { filled, type Grid, type GridRow, slipIn } from "../collections/grid.ts";
 import { checkHeader, type Header, headerOf, type Heading, type Naming } from "../collections/header.ts";
 import type { RawRow } from "../collections/table.ts";
 import { compact } from "../quantities/characters.ts";
@@ -24,6 +24,7 @@ export interface Wide {
 
 const SEARCHED_ROWS = 50;
 const NO_FIGURE = /序号|编号|代码|编码|排名|位次|^(?:id|no\.?|code|rank)$|\d{4}(?!年?=)/;
+const PART_OF_YEAR = /^(?:\d{4}年)?(?:(?:\d\d?[-—~至])?\d\d?月份?|[第前]?[一二三四1-4]季度|[上下]半年)/;
 
 const yearOfHeading = (text: string): number | undefined => yearIn({ text: splitUnit(text).label });
 const isRegion = (text: string): boolean => find(splitUnit(text).label).kind !== "unknown";
@@ -97,6 +98,8 @@ function isBareLabel(row: GridRow): boolean {
 function acrossOf(headings: readonly Heading[], stubs: ReadonlyMap<string, number>): Dimension | undefined {
   const texts = headings.map(({ text }) => text);
   if (texts.some(yearOfHeading)) return stubs.has("year") && stubs.size > 1 ? undefined : "year";
+  const part = texts.find((text) => PART_OF_YEAR.test(compact(text)));
+  if (part) throw new Refusal("table_layout", `只收年度数据，而“${part}”是月度或季度数。未导入任何内容。`);
   if (!stubs.has("region") && mostly(texts, isRegion)) return "region";
   return !stubs.has("indicator") && (stubs.has("region") || stubs.has("year")) ? "indicator" : undefined;
 }
@@ -151,12 +154,11 @@ function figureAt(
     [...stubs].map(([key, at]) => [key, row.cells[at]]),
   );
   const { label, unit } = across === "indicator" ? { label: text, unit: undefined } : splitUnit(text);
-  const fault = row.ragged && !top.ragged ? "列数与表头不同，数值可能错列；含分隔符的内容须加引号" : undefined;
   const placed = {
     ...cells,
     [across]: { text: label },
     unit: cells.unit ?? (unit ? { text: unit } : undefined),
     value,
   };
-  return { row: row.number, locator: (value ?? filled(row)[0]).locator, cells: placed, fault };
+  return { row: row.number, locator: (value ?? filled(row)[0]).locator, cells: placed, fault: slipIn(row, top) };
 }
