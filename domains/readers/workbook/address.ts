@@ -38,9 +38,10 @@ export function parseArea(text: string): Area | undefined {
   if (corners.length > 2 || !first?.[0] || !last?.[0] || !first[1] !== !last[1] || !first[2] !== !last[2]) return;
   if (corners.length === 1 && !(first[1] && first[2])) return;
   const area = {
-    ...WHOLE_SHEET,
-    ...(first[1] && { left: columnNumber(first[1]), right: columnNumber(last[1]) }),
-    ...(first[2] && { top: Number(first[2]), bottom: Number(last[2]) }),
+    top: first[2] ? Number(first[2]) : WHOLE_SHEET.top,
+    left: first[1] ? columnNumber(first[1]) : WHOLE_SHEET.left,
+    bottom: last[2] ? Number(last[2]) : WHOLE_SHEET.bottom,
+    right: last[1] ? columnNumber(last[1]) : WHOLE_SHEET.right,
   };
   const { bottom, right } = upright(area);
   return bottom <= WHOLE_SHEET.bottom && right <= WHOLE_SHEET.right ? area : undefined;

@@ -21,6 +21,7 @@ const CELL = String.raw`\$?[A-Za-z]{1,3}\$?\d+`;
 const sticky = (source: string): RegExp => new RegExp(source, "y");
 
 const STRING = /"(?:[^"]|"")*"?/y;
+const OPERATOR = /[-+*/^&=<>,;()]/y;
 const QUOTED_QUALIFIER = /'((?:[^']|'')*)'!/y;
 const BARE_QUALIFIER = sticky(String.raw`(\[[^\[\]]*\]${WORD_CHARACTER}*|${WORD_CHARACTER}+)!`);
 const AREA = sticky(
@@ -60,6 +61,7 @@ export class FormulaReader {
       const start = at;
       const { qualifier, length } = this.#qualifierAt(formula, at);
       at += length;
+      if (length === 0 && take(OPERATOR)) continue;
       const place = (): Pick<Token, "text" | "start" | "qualifier"> => ({
         text: formula.slice(start, at),
         start,
@@ -75,7 +77,8 @@ export class FormulaReader {
         if (last) [written, at] = [`${written}:${last}`, ONE_CELL.lastIndex];
       }
       const area = written && parseArea(written);
-      if (area) tokens.push({ ...place(), kind: "area", area: upright(area) });
+      // The commonest token is written out, since a spread costs several times as much.
+      if (area) tokens.push({ text: formula.slice(start, at), start, qualifier, kind: "area", area: upright(area) });
       else if (written) tokens.push({ ...place(), kind: "name", name: written });
       else if (take(BROKEN)) tokens.push({ ...place(), kind: "broken" });
       else if (take(CONSTANT)) continue;

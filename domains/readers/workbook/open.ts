@@ -97,10 +97,15 @@ function readParts(parts: ReadonlyMap<string, Uint8Array>, options: XLSX.Parsing
   return (XLSX as Library).parse_zip(container, options);
 }
 
+/** The first record of a workbook whose text is Unicode. */
+const EXCEL_97_START = Buffer.from([0x09, 0x08, 0x10, 0x00, 0x00, 0x06, 0x05, 0x00]);
+
 async function parse(bytes: Uint8Array, seconds: number): Promise<Parsed> {
   const isZip = bytes[0] === 0x50;
-  // Excel 95 files, which accounting programs still write, hold their Chinese in a code page.
-  if (!isZip) XLSX.set_cptable(await import("@e965/xlsx/dist/cpexcel.full.mjs"));
+  // Excel 95 files, which accounting programs still write, hold their Chinese in a code page. The tables load slowly.
+  if (!isZip && !Buffer.from(bytes).includes(EXCEL_97_START)) {
+    XLSX.set_cptable(await import("@e965/xlsx/dist/cpexcel.full.mjs"));
+  }
   // One getter for every file: a new one each time would make the engine discard the library's optimised code.
   const options: XLSX.ParsingOptions = Object.defineProperty(
     { type: "buffer", dense: true, sheetStubs: true, bookFiles: true, cellHTML: false },
