@@ -1,6 +1,7 @@
 // W07: totals that are not the sum of their items.
 import { compact } from "../../quantities/characters.ts";
 import { decimalsOf } from "../../quantities/decimal.ts";
+import { numberIn } from "../../readers/csv_numbers.ts";
 import { type Cell, cellAt } from "../../readers/workbook/model.ts";
 import { covers, type Formula, type Place, reads, regionsRead, SLOT } from "./formulas.ts";
 import { isAdditive, isFigure, isWords, type Layout } from "./layout.ts";
@@ -55,8 +56,21 @@ function roundingOf(cell: Cell): number {
   return 0.5 * 10 ** -Math.max(decimalsShown(cell) ?? 0, decimalsOf(Number(Number(cell.value).toPrecision(12))));
 }
 
-/** Undefined where a figure is an error or not known. */
-function sumOf(total: Cell, cells: (Cell | undefined)[]): Sum | undefined {
+const readAsNumbers = new WeakMap<Cell, Cell>();
+
+/** As a person reads it: a table pasted from a document holds its numbers as text. One cell always gives one copy. */
+function asRead(cell: Cell): Cell {
+  const value = cell.type === "text" && !cell.formula && !/[%％]/.test(cell.text)
+    ? numberIn(cell.text.trim(), ".")
+    : undefined;
+  if (value === undefined) return cell;
+  return readAsNumbers.get(cell) ?? readAsNumbers.set(cell, { ...cell, type: "number", value }).get(cell)!;
+}
+
+/** Undefined where a figure is an error or not known. Text that a formula passes over is W12's to report. */
+function sumOf(written: Cell, beside: (Cell | undefined)[]): Sum | undefined {
+  const total = asRead(written);
+  const cells = total.formula ? beside : beside.map((cell) => cell && asRead(cell));
   if (!isFigure(total) || cells.some((cell) => cell?.type === "error" || cell?.type === "not_calculated")) {
     return undefined;
   }
@@ -157,10 +171,11 @@ function downColumns(layout: Layout, formulas: ReadonlyMap<Cell, Formula>): Sum[
   const { sheet } = layout;
   return sheet.cells.filter((cell) => isWords(cell) && cell.text.length < 60 && TOTAL.test(compact(cell.text))).flatMap(
     (label) => {
-      const totals = layout.rows.get(label.row)?.filter((cell) =>
-        isFigure(cell) && layout.label(cell) === label &&
-        isAdditive(layout.isUnderPeriod(cell) ? "" : layout.heading(cell)?.text ?? "")
-      ) ?? [];
+      const totals =
+        layout.rows.get(label.row)?.filter((cell) =>
+          isFigure(asRead(cell)) && layout.label(cell) === label &&
+          isAdditive(layout.isUnderPeriod(cell) ? "" : layout.heading(cell)?.text ?? "")
+        ) ?? [];
       if (totals.length === 0) {
         return [];
       }

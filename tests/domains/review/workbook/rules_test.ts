@@ -161,6 +161,12 @@ Deno.test("W07 finds a typed total that is wrong, and a SUM that misses an item"
   assert.deepEqual(await foundIn({ C6: "=SUM(D6:H6)" }), ["P1 W07 C6"]);
 });
 
+Deno.test("W07 reads numbers that were pasted as text", async () => {
+  const pasted = async (total: string | number) =>
+    (await sheet([["项目", "金额"], ["土建", "1,200.50"], ["设备", "８００"], ["安装", 150], ["合计", total]])).found;
+  assert.deepEqual([await pasted("2,150.50"), await pasted(2150.5), await pasted("2,250.50")], [[], [], ["P1 W07 B5"]]);
+});
+
 Deno.test("W07 allows for rounding, 其中 lines, sub-items, balances and averages", async () => {
   assert.deepEqual([(await costs(1250.7)).found, (await costs(1251)).found], [[], []]);
   assert.deepEqual((await costs(["=SUM(C2:C3)", 1200.43], ["", "其中：土地费", 50.25])).found, []);
