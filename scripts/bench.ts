@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { benchFinance } from "./bench/finance.ts";
 import { type Bench, launcher } from "./bench/harness.ts";
 import { benchMonteCarlo, benchScaling } from "./bench/analyses.ts";
+import { benchAcquisition } from "./bench/acquisition.ts";
 import { benchArchive } from "./bench/archive.ts";
 import { benchImports } from "./bench/imports.ts";
 import { benchStaleness } from "./bench/staleness.ts";
@@ -23,6 +24,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   "imports": benchImports,
   "reports": benchReports,
   "review": benchReview,
+  "acquisition": benchAcquisition,
   "archive": benchArchive,
 };
 

@@ -71,7 +71,11 @@ export function basisOf(spec: Spec, inputs: readonly Row[], opened: readonly Ope
     inputs.filter(({ key }) => NEEDS_EVIDENCE.test(key) && cited(key).length > 0).map((row) => {
       const places = cited(row.key).flatMap((id) => sourcesOf.get(id)!)
         .flatMap((source) => source.blocks.map((block) => ({ source, block, grade: gradeOf(source, block) })));
-      const claims = claimsOf(row);
+      // Contracts say 房价398元 and 年租金42万元, and leave what it is per to the sentence.
+      const claims = claimsOf(row).map((wordings) => [
+        ...wordings,
+        { ...wordings[0], unit: wordings[0].unit?.split("/")[0] },
+      ]);
       return [row.key, claims.length === 0 ? "" : describeCitations(citationsFor(claims, places)) || null];
     }),
   );

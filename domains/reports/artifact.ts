@@ -63,12 +63,13 @@ function researchLimits({ bindings: { research } }: Validated): Block[] {
 }
 
 export function documentOf(validated: Validated, kind: Artifact["kind"]): Document {
-  const { printout, bindings: { preparation: { content: { title, project } } } } = validated;
+  const { printout, bindings: { preparation: { content: { title, project, finance } } } } = validated;
+  const roles = { ...PROJECT_FIELDS, ...finance?.kind === "asset_acquisition" && { owner: "收购方" } };
   return {
     subject: project.name ?? "",
     title,
     cover: {
-      parties: (["owner", "consultancy"] as const).map((key) => [PROJECT_FIELDS[key], project[key] ?? ""]),
+      parties: (["owner", "consultancy"] as const).map((key) => [roles[key], project[key] ?? ""]),
       date: project.date && printProject("date", project),
     },
     signatories: ["审定", "审核", "校核", "编制"],

@@ -180,7 +180,7 @@ export function declareAppraisal(
   const exposure = [
     indicate(
       "contracted_share",
-      "有合同保障的收入占比",
+      `有合同保障的${leases ? "租金" : "收入"}占比`,
       () => leases ? ratio(leases.contracted.year.total(), leases.revenue.year.total()) : NONE,
       RATE,
     ),

@@ -4,6 +4,7 @@ import type { TableLayout } from "../../tables/layout.ts";
 import { cellsOf, level, levels, textCell } from "../../tables/outline.ts";
 import type { Deal } from "../model/deal.ts";
 import type { Purchase } from "../model/purchase.ts";
+import { evidenceFor } from "../spec/links.ts";
 import { DEAL_TYPES, isIncluded, REPAYMENTS, scopeName, TAX_BEARERS, TREATMENTS } from "../spec/transaction.ts";
 import { table } from "./common.ts";
 
@@ -57,8 +58,9 @@ export function fundingTable({ holding, purchase }: Deal): TableLayout {
 
 export function allocationTable({ holding, purchase, writeOffs }: Deal, titleOf: (id: string) => string): TableLayout {
   const { assets, unallocated, allocatedTotal } = purchase;
+  const cited = evidenceFor(holding.spec);
   const lines = assets.map((asset) => {
-    const { accounting_treatment: treatment, evidence_ids = [] } = asset.fields.given;
+    const treatment = asset.fields.given.accounting_treatment;
     const { basis, life, residualRate } = writeOffs.classes.find((each) => each.asset === asset) ?? {};
     return {
       row: asset.allocation,
@@ -67,7 +69,7 @@ export function allocationTable({ holding, purchase, writeOffs }: Deal, titleOf:
         textCell(asset.viaEquity ? "股权" : "资产"),
         textCell(treatment ? TREATMENTS[treatment] : "未定"),
         ...cellsOf(asset.deedTax, basis, life, residualRate),
-        textCell(evidence_ids.map(titleOf).join("；") || "未附"),
+        textCell(cited(asset.fields.pointer).map(titleOf).join("；") || "未附"),
       ],
     };
   });

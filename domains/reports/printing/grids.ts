@@ -34,5 +34,8 @@ export function reportGrid(table: Table, { number, title }: Partial<Caption>): G
   }
   const caption = { number, title: title ?? table.title };
   const isYearly = table.columns.some(({ period }) => period !== undefined);
-  return isYearly ? withFootAsText(table, caption) : { ...gridOf(table, caption), upright: true };
+  if (isYearly) return withFootAsText(table, caption);
+  // Columns of figures are narrow enough for an upright page; columns of words are not.
+  const hasWords = table.rows.some(({ cells }) => cells.some(({ value }) => typeof value === "string"));
+  return { ...gridOf(table, caption), upright: !hasWords };
 }
