@@ -7,10 +7,11 @@ import { against, type Bench, median, medians, milliseconds, report } from "./ha
 
 const [REPORTS, CHARACTERS] = [1_000, 50_000];
 const HEADINGS = "总论 建设背景 需求分析 建设方案 环境影响 组织管理 投资估算 财务评价 风险分析 结论".split(" ");
-/** Each query is of the words at these ranks of frequency. */
-const QUERIES = [[0], [10], [30], [100], [300], [1000], [3, 200], [20, 50], [100, 400], [40, 150, 600]];
+const WORDS = 20_000;
+/** Each query is of the words at these ranks of frequency, from one in most paragraphs to one in a few hundred. */
+const QUERIES = [[0], [30], [300], [1000], [3000], [10_000], [3, 200], [100, 1000], [30, 3000], [40, 150, 600]];
 
-/** Real words, so that pairs of characters recur as they do in prose. The commonest first. */
+/** The commonest first: some 700 real words, and then a tail of terms made of their characters. */
 function vocabulary(): string[] {
   const text = [
     ...embeddedPolicies().flatMap(({ title, summary }) => [title, summary]),
@@ -18,13 +19,23 @@ function vocabulary(): string[] {
   ];
   const words = [...new Intl.Segmenter("zh", { granularity: "word" }).segment(text.join("。"))]
     .map(({ segment }) => segment).filter((word) => /^\p{Script=Han}{2,}$/u.test(word));
-  return [...Map.groupBy(words, (word) => word)].sort(([, a], [, b]) => b.length - a.length).map(([word]) => word);
+  const real = [...Map.groupBy(words, (word) => word)].sort(([, a], [, b]) => b.length - a.length).map(([word]) =>
+    word
+  );
+  const [characters, all, random] = [[...new Set(real.join(""))], new Set(real), seeded(REPORTS)];
+  const character = (): string => characters[Math.floor(random() * characters.length)];
+  while (all.size < WORDS) all.add(character() + character() + (all.size % 3 === 0 ? character() : ""));
+  return [...all];
+}
+
+function seeded(seed: number): () => number {
+  let state = seed + 1;
+  return () => (state = state * 48271 % 2147483647) / 2147483647;
 }
 
 /** The word of rank n is drawn with a weight of about 1 / (n + 10). */
 function generated(words: readonly string[], seed: number): string {
-  let state = seed + 1;
-  const random = (): number => (state = state * 48271 % 2147483647) / 2147483647;
+  const random = seeded(seed);
   const word = (): string => words[Math.floor(10 * (1 + words.length / 10) ** random()) - 10];
   const clause = (): string => Array.from({ length: 7 }, word).join("");
   const sentence = (): string => `${clause()}，${clause()}${Math.floor(random() * 9000)}万元。`;
@@ -39,7 +50,7 @@ function generated(words: readonly string[], seed: number): string {
 
 /** The least that a search with no index must do: read each text and find the words. It ranks nothing. */
 function scan(paths: readonly string[], wanted: readonly string[]): number {
-  return paths.flatMap((path) =>
+  return paths.map((path) =>
     Deno.readTextFileSync(path).split("\n\n").filter((paragraph) => wanted.every((word) => paragraph.includes(word)))
       .length
   ).reduce((sum, count) => sum + count);
@@ -78,12 +89,13 @@ export async function benchArchive({ scratch, start }: Bench): Promise<void> {
     };
     let paragraphs = 0;
     const [ours, scanning] = await medians(
-      { rounds: 3, warmUp: 1 },
+      { rounds: 5, warmUp: 1 },
       () => milliseconds(search),
       () => milliseconds(() => paragraphs = scan(paths, wanted)),
     );
     ratios.push(scanning / ours);
-    report(`search, ranks ${ranks}: ${paragraphs} paragraphs`, against(ours, scanning, "a scan"));
+    const faster = `${(scanning / ours).toFixed(0)} times faster than a scan (${scanning.toFixed(0)} ms)`;
+    report(`search, ranks ${ranks}: ${paragraphs} paragraphs`, `${ours.toFixed(1)} ms, ${faster}`);
   }
   report("times faster than a scan", `median ${median(ratios).toFixed(0)}, least ${Math.min(...ratios).toFixed(0)}`);
   report("peak memory while searching", `${server.peakMegabytes().toFixed(0)} MB`);
