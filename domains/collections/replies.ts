@@ -5,6 +5,9 @@ import { type NextAction, type Outcome, Refusal } from "../../runtime/outcome.ts
 import { page } from "../../runtime/paging.ts";
 import { type Held, importToolOf } from "./collection.ts";
 
+/** What a reply has left for one record's lists, beside two cells of the longest text. */
+export const RECORD_LIST_BYTES = 8_000;
+
 export const DEFAULT_LIMIT = 20;
 export const limit: z.ZodOptional<z.ZodNumber> = z.number().int().min(1).max(200).optional().describe("默认 20");
 

@@ -63,7 +63,7 @@ export function unpivot(grid: Grid, naming: Naming): Wide | undefined {
   if (across === "year" && !stubs.has("region") && !stubs.has("indicator")) nameFirstColumn(stubs, headings, body);
 
   const hasFigures = (row: GridRow): boolean => headings.some(({ at }) => row.cells[at]);
-  const isNamed = (row: GridRow): boolean => [...stubs.values()].some((at) => row.cells[at]?.cell!.row === row.number);
+  const isNamed = (row: GridRow): boolean => [...stubs.values()].some((at) => row.cells[at]?.cell?.row === row.number);
   const [lower] = body;
   if (lower && hasFigures(lower) && !isNamed(lower)) {
     headings = withUnits(headings, lower);
@@ -114,7 +114,7 @@ function nameFirstColumn(stubs: Map<string, number>, [first]: readonly Heading[]
 }
 
 function withUnits(headings: readonly Heading[], lower: GridRow): Heading[] {
-  const own = lower.cells.map((cell) => cell?.cell!.row === lower.number ? unbracketed(cell.text) : undefined);
+  const own = lower.cells.map((cell) => cell?.cell?.row === lower.number ? unbracketed(cell.text) : undefined);
   if (!own.every((text) => text === undefined || looksLikeUnit(text))) {
     throw new Refusal(
       "table_layout",

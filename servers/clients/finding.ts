@@ -3,11 +3,12 @@ import { regionTest } from "../../domains/clients/location.ts";
 import { nameKey } from "../../domains/clients/names.ts";
 import type { Held } from "../../domains/collections/collection.ts";
 import { commonest, fitsLabel } from "../../domains/collections/labels.ts";
-import { limit, listing, noData, notFound, provenance } from "../../domains/collections/replies.ts";
+import { limit, listing, noData, notFound, provenance, RECORD_LIST_BYTES } from "../../domains/collections/replies.ts";
 import { shelfOf } from "../../domains/collections/shelf.ts";
 import { cursor, label } from "../../runtime/fields.ts";
 import { canonicalJson, type JsonObject } from "../../runtime/json.ts";
 import { invalidArgument, type Outcome } from "../../runtime/outcome.ts";
+import { pagedLists } from "../../runtime/paged_lists.ts";
 import { page } from "../../runtime/paging.ts";
 import { type Context, type Tool, tool } from "../../runtime/tool.ts";
 import type { WorkspaceReader } from "../../runtime/workspace.ts";
@@ -94,8 +95,13 @@ export const getClient: Tool = tool({
   input: WHICH,
   run: (input, context) =>
     withClient(input, context, { client: null }, (held) => {
-      const { items: projects, next_cursor } = page(held.value.projects, input.cursor, { bytes: 6_000 });
-      return { data: { client: { ...held.value, ...summaryOf(held), projects }, next_cursor } };
+      const { aliases, contact, projects } = held.value;
+      const { counts, next_cursor, ...shown } = pagedLists(
+        { aliases, contact, projects },
+        input.cursor,
+        RECORD_LIST_BYTES,
+      );
+      return { data: { client: { ...held.value, ...summaryOf(held), ...shown }, counts, next_cursor } };
     }),
 });
 

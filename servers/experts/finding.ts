@@ -1,11 +1,12 @@
 import type { Held } from "../../domains/collections/collection.ts";
 import { commonest } from "../../domains/collections/labels.ts";
-import { DEFAULT_LIMIT, limit, noData, provenance } from "../../domains/collections/replies.ts";
+import { DEFAULT_LIMIT, limit, noData, provenance, RECORD_LIST_BYTES } from "../../domains/collections/replies.ts";
 import { checker } from "../../domains/experts/avoidance.ts";
 import { type Expert, EXPERTS } from "../../domains/experts/expert.ts";
 import { fitter } from "../../domains/experts/matching.ts";
 import { cursor, label } from "../../runtime/fields.ts";
 import type { JsonObject } from "../../runtime/json.ts";
+import { pagedLists } from "../../runtime/paged_lists.ts";
 import { page } from "../../runtime/paging.ts";
 import { type Tool, tool } from "../../runtime/tool.ts";
 import { engagementOf, expertsOf, expertWith, NO_CLEARANCE, parties, shownCheck } from "./shared.ts";
@@ -80,8 +81,10 @@ export const getExpert: Tool = tool({
   input: { expert_id: label(), cursor },
   async run(input, context) {
     const held = expertWith(await expertsOf(context), input.expert_id);
-    const { items: projects, next_cursor } = page(held.value.projects, input.cursor, { bytes: 6_000 });
-    return { data: { expert: { ...held.value, ...summaryOf(held), projects }, next_cursor } };
+    const { industries, specialties, roles, past_affiliations, related_parties, projects } = held.value;
+    const lists = { industries, specialties, roles, past_affiliations, related_parties, projects };
+    const { counts, next_cursor, ...shown } = pagedLists(lists, input.cursor, RECORD_LIST_BYTES);
+    return { data: { expert: { ...held.value, ...summaryOf(held), ...shown }, counts, next_cursor } };
   },
 });
 

@@ -195,6 +195,15 @@ Deno.test("experts are ranked by what matched, with the excluded apart", async (
   assert.deepEqual((await s.data("list_specialties")).specialties[0], { name: "结构", count: 4 });
 });
 
+Deno.test("a record with the longest text in every cell comes whole, in pages", async () => {
+  await using s = await open({ filled: false });
+  const long = "长".repeat(2000);
+  await s.load("import_experts", `专家编号,姓名,工作单位,备注,关联方,参与项目\nE1,专家一${`,${long}`.repeat(4)}\n`);
+  const first = await s.data("get_expert", { expert_id: "E1" });
+  const second = await s.data("get_expert", { expert_id: "E1", cursor: first.next_cursor });
+  assert.deepEqual([first.expert.related_parties, second.expert.projects], [[long], [long]]);
+});
+
 Deno.test("a career is read as people write it", () => {
   const careers = {
     "甲公司（2015-2020）；乙院（2020.3至2024.6）": "甲公司 2020, 乙院 2024-06",
