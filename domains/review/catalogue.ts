@@ -2,7 +2,9 @@
 import { sha256 } from "../../runtime/json.ts";
 import { REPORT_RULES } from "../reports/rules/catalogue.ts";
 import { type Issue, notRun, type Rule, type RuleOutcome, runRules } from "../rules/rule.ts";
-import { isAmusement, isMinerals, type ReviewContext } from "./context.ts";
+import { ACQUISITION_RULES, DEAL_FINANCE_RULES } from "./acquisition/rules.ts";
+import { HOTEL_RULES, SOLAR_RULES } from "./acquisition/sectors.ts";
+import { buys, isAmusement, isMinerals, type ReviewContext } from "./context.ts";
 import { FINANCE_RULES, FINANCE_SHEET_RULES } from "./finance/rules.ts";
 import type { Component, ComponentType, Mode, Outcome, PackId, Target } from "./records.ts";
 import { AMUSEMENT_RULES } from "./sectors/amusement.ts";
@@ -84,14 +86,20 @@ function whole(
 
 const NO_WORKBOOK = "审查对象中没有工作簿。";
 
+const NO_FINANCE = "审查对象中没有财务成果。";
+const DEAL_TYPES: readonly ComponentType[] = ["acquisition_run", "acquisition_tables_package"];
+
+/** Two groups may have a rule of one id, each for its own kind of component. */
 const GROUPS: readonly Group[] = [
   eachPart(
     "finance-core",
     FINANCE_RULES,
     ["finance_run", "finance_tables_package", "finance_xlsx"],
     ({ finance }) => finance,
-    "审查对象中没有财务成果。",
+    NO_FINANCE,
   ),
+  eachPart("finance-core", DEAL_FINANCE_RULES, DEAL_TYPES, ({ deal }) => deal, NO_FINANCE),
+  eachPart("asset-acquisition", ACQUISITION_RULES, DEAL_TYPES, ({ deal }) => deal, "审查对象中没有收购测算。"),
   eachPart("finance-core", WORKBOOK_RULES, ["finance_xlsx"], ({ workbook }) => workbook, NO_WORKBOOK),
   eachPart("finance-core", FINANCE_SHEET_RULES, ["finance_xlsx"], ({ finance }) => finance, NO_WORKBOOK),
   eachPart(
@@ -107,16 +115,34 @@ const GROUPS: readonly Group[] = [
     ({ target_type }) => target_type === "combined_deliverable",
     "审查对象不是成套文件。",
   ),
+  whole(
+    "hotel-acquisition",
+    HOTEL_RULES,
+    (_, all) => all.some((each) => buys("hotel_lease", each)),
+    "不是酒店或物业收购。",
+  ),
+  whole(
+    "solar-acquisition",
+    SOLAR_RULES,
+    (_, all) => all.some((each) => buys("solar_power", each)),
+    "不是光伏电站收购。",
+  ),
   whole("mineral-processing", MINERAL_RULES, (_, contexts) => contexts.some(isMinerals), "不是矿产项目。"),
   whole("amusement-feasibility", AMUSEMENT_RULES, (_, contexts) => contexts.some(isAmusement), "不是游乐项目。"),
 ];
 
-export const SECTOR_PACKS: readonly PackId[] = ["mineral-processing", "amusement-feasibility"];
+export const SECTOR_PACKS: readonly PackId[] = [
+  "hotel-acquisition",
+  "solar-acquisition",
+  "mineral-processing",
+  "amusement-feasibility",
+];
 
 export const CATALOGUE: readonly (Listed & { pack: PackId })[] = GROUPS
   .flatMap(({ pack, rules }) =>
     rules.map(({ id, severity, title, basis, deep }) => ({ id, severity, title, basis, deep, pack }))
   )
+  .filter(({ id }, index, all) => all.findIndex((rule) => rule.id === id) === index)
   .sort((a, b) => a.id < b.id ? -1 : 1);
 
 /** The catalogue without the rules of sectors that the project is not in. */
@@ -140,11 +166,13 @@ export interface Selection {
 export function selectRules(target: Target, contexts: readonly ReviewContext[], asked: readonly PackId[]): Selection {
   const applies = ({ pack, appliesTo }: Group): boolean =>
     appliesTo(target, contexts) || SECTOR_PACKS.includes(pack) && asked.includes(pack);
-  const idsOf = (groups: readonly Group[]): string[] => groups.flatMap(({ rules }) => rules.map(({ id }) => id)).sort();
-  const left = Map.groupBy(GROUPS.filter((group) => !applies(group)), ({ otherwise }) => otherwise);
+  const idsOf = (groups: readonly Group[]): string[] =>
+    [...new Set(groups.flatMap(({ rules }) => rules.map(({ id }) => id)))].sort();
+  const included = idsOf(GROUPS.filter(applies));
+  const left = Map.groupBy(GROUPS.filter(({ rules }) => !included.includes(rules[0].id)), ({ otherwise }) => otherwise);
   return {
     packs: [...new Set(GROUPS.filter(applies).map(({ pack }) => pack))],
-    included: idsOf(GROUPS.filter(applies)),
+    included,
     excluded: [...left].map(([reason, groups]) => ({ rules: idsOf(groups), reason })),
   };
 }
@@ -158,17 +186,18 @@ export function examine(
   mode: Mode,
 ): { outcomes: Outcome[]; issues: Located[] } {
   const results = GROUPS.filter(({ rules }) => rules.some(({ id }) => included.includes(id)))
-    .flatMap((group) => group.run(deliverable, mode));
+    .flatMap((group) => group.run(deliverable, mode).map((result) => ({ ...result, rules: group.rules })));
+  const titles = new Map(results.flatMap(({ rules }) => rules.map(({ id, title }) => [id, title])));
   const issues = results.flatMap(({ issues }) => issues);
   const [byRule, found] = [
     Map.groupBy(results.flatMap(({ outcomes }) => outcomes), ({ rule }) => rule),
     Map.groupBy(issues, ({ issue }) => issue.rule),
   ];
-  const outcomes = CATALOGUE.filter(({ id }) => byRule.has(id)).map(({ id: rule, title }): Outcome => {
+  const outcomes = CATALOGUE.filter(({ id }) => byRule.has(id)).map(({ id: rule }): Outcome => {
     const [worst] = byRule.get(rule)!.sort((a, b) => WORST_FIRST.indexOf(a.result) - WORST_FIRST.indexOf(b.result));
     return {
       rule,
-      title,
+      title: titles.get(rule)!,
       result: worst.result,
       reason: "reason" in worst ? worst.reason : undefined,
       count: found.get(rule)?.length ?? 0,

@@ -8,6 +8,8 @@ import type { ReviewContext } from "./context.ts";
 export const COMPONENT_TYPES = [
   "finance_run",
   "finance_tables_package",
+  "acquisition_run",
+  "acquisition_tables_package",
   "finance_xlsx",
   "report_revision",
   "report_artifact",
@@ -21,6 +23,9 @@ export const PACK_IDS = [
   "finance-core",
   "report-core",
   "combined-core",
+  "asset-acquisition",
+  "hotel-acquisition",
+  "solar-acquisition",
   "mineral-processing",
   "amusement-feasibility",
 ] as const;
@@ -44,6 +49,8 @@ export interface Component {
   identities: string[];
   /** Of one of our reports. */
   revision_id?: string;
+  /** It is a report that an acquisition run wrote. */
+  generated?: boolean;
   /** Absent for someone else's file. */
   evidence_policy?: EvidencePolicy;
 }

@@ -4,11 +4,13 @@ import { type EvidencePolicy, Refusal } from "../../runtime/outcome.ts";
 import { objectAt } from "../../runtime/resources.ts";
 import { objectUri, parseUri } from "../../runtime/uris.ts";
 import type { Kind, Stored, WorkspaceReader } from "../../runtime/workspace.ts";
+import { MATRICES, PACKAGES as DEAL_PACKAGES, RUNS as DEAL_RUNS } from "../acquisition/records.ts";
 import { certifies, gradeOf } from "../evidence/grades.ts";
 import { type EvidenceTrack, policyOf, trackOf } from "../evidence/policy.ts";
 import { PACKS } from "../evidence/records.ts";
 import { PACKAGES, RUNS, type TablesPackage } from "../finance/records.ts";
 import { openPackage } from "../finance/tables/package.ts";
+import type { Model } from "../graph/model.ts";
 import { PLANS } from "../planning/records.ts";
 import { compact } from "../quantities/characters.ts";
 import { findSection } from "../reports/changes.ts";
@@ -19,7 +21,8 @@ import { FILES } from "../sources/records.ts";
 import { DISCOVERY_SETS } from "../sources/web/discovery.ts";
 import { SEARCH_SETS } from "../sources/web/search.ts";
 import { SNAPSHOTS } from "../sources/web/snapshot.ts";
-import { fullTitle } from "../tables/layout.ts";
+import { fullTitle, type TableLayout } from "../tables/layout.ts";
+import { tablesNamed, variesPrice } from "./acquisition/references.ts";
 import { findingIn } from "./decisions.ts";
 import { REVIEWS } from "./records.ts";
 import { openReview, type Status } from "./state.ts";
@@ -30,6 +33,11 @@ export type ResourceKind =
   | "evidence_pack"
   | "finance_run"
   | "finance_tables_package"
+  | "acquisition_run"
+  | "acquisition_tables_package"
+  | "acquisition_scenarios"
+  /** The scenario table of a matrix or a package in which the price varies. */
+  | "price_scenarios"
   | "planning_object"
   | "report_revision"
   | "review_finding";
@@ -37,7 +45,7 @@ export type ResourceKind =
 export interface Reference {
   resource_uri: string;
   /**
-   * In a file or snapshot, a locator or a quotation. In a pack, a fact's id or field. In a run or a tables package,
+   * In a file or snapshot, a locator or a quotation. In a pack, a fact's id or field. In a run, a matrix or a package,
    * a table's id, number or title, or a row's key or label. In a planning object, a candidate's id or a JSON pointer.
    * In a revision, a section's id or title. In a review, a finding's id.
    */
@@ -66,7 +74,9 @@ export type Unresolved =
 /** The URI and the locator of a resource are in their standard spelling. */
 export type Resolution = ({ ok: true } & Resource) | { ok: false; reason: Unresolved; message: string };
 
-type Place = Pick<Resource, "title" | "locator" | "evidence_policy" | "finding_status"> & { content_hash?: string };
+type Place =
+  & Pick<Resource, "title" | "locator" | "evidence_policy" | "finding_status">
+  & Partial<Pick<Resource, "content_hash" | "kind">>;
 type Locate = (workspace: WorkspaceReader, id: string, locator: string, now: Date) => Promise<Place>;
 
 function nothingAt(id: string, locator: string, valid: string): Refusal {
@@ -98,16 +108,38 @@ const inPack: Locate = async (workspace, id, locator) => {
   };
 };
 
-async function inTables(workspace: WorkspaceReader, id: string, of: TablesPackage, locator: string): Promise<Place> {
-  const { run: { content: { project, model, evidence_policy } }, layouts } = await openPackage(workspace, of);
+interface Tabled {
+  name: string;
+  model: Model;
+  evidence_policy: EvidencePolicy;
+}
+
+function among(
+  layouts: readonly TableLayout[],
+  { name, model, evidence_policy }: Tabled,
+  id: string,
+  locator: string,
+): Place {
   const wanted = compact(locator);
   const isWanted = (name = ""): boolean => name !== "" && compact(name) === wanted;
   const table = layouts.find((each) => [each.id, each.number, each.title, fullTitle(each)].some(isWanted));
-  if (table) return { title: `${project.name}：${fullTitle(table)}`, locator: table.id, evidence_policy };
+  if (table) return { title: `${name}：${fullTitle(table)}`, locator: table.id, evidence_policy };
   const row = model.rows.find(({ key }) => isWanted(key)) ?? model.rows.find(({ label }) => isWanted(label));
-  if (row) return { title: `${project.name}：${row.label}`, locator: row.key, evidence_policy };
+  if (row) return { title: `${name}：${row.label}`, locator: row.key, evidence_policy };
   throw nothingAt(id, locator, `报表或数据的名称${such(layouts.map((each) => each.id))}`);
 }
+
+async function inTables(workspace: WorkspaceReader, id: string, of: TablesPackage, locator: string): Promise<Place> {
+  const { run: { content }, layouts } = await openPackage(workspace, of);
+  return among(layouts, { ...content, name: content.project.name }, id, locator);
+}
+
+const inDeal: Locate = async (workspace, id, locator) => {
+  const { run, thirteen, matrices } = await tablesNamed(workspace, id);
+  const place = among(thirteen, run.content, id, locator);
+  const showsPrices = place.locator === thirteen.at(-1)!.id && matrices.some(({ content }) => variesPrice(content));
+  return showsPrices ? { ...place, kind: "price_scenarios" } : place;
+};
 
 const inPlan: Locate = async (workspace, id, locator) => {
   const { object_kind } = (await workspace.getAny(id)).content as { object_kind: keyof typeof PLANS };
@@ -150,6 +182,9 @@ const CITABLE: readonly [Kind, ResourceKind, Locate][] = [
     "finance_tables_package",
     async (workspace, id, locator) => inTables(workspace, id, (await workspace.get(PACKAGES, id)).content, locator),
   ],
+  [DEAL_RUNS, "acquisition_run", inDeal],
+  [DEAL_PACKAGES, "acquisition_tables_package", inDeal],
+  [MATRICES, "acquisition_scenarios", inDeal],
   ...Object.values(PLANS).map((kind): [Kind, ResourceKind, Locate] => [kind, "planning_object", inPlan]),
   [REVISIONS, "report_revision", inRevision],
   [REVIEWS, "review_finding", inReview],
@@ -195,7 +230,7 @@ async function resolve(workspace: WorkspaceReader, given: Reference, now: Date):
     return failure("hash_differs", `${id} 的哈希是 ${content_hash}，与所给的不符。`);
   }
   const resource_uri = objectUri(workspace.id, object);
-  return { ok: true, ...place, kind, id, resource_uri, content_hash, evidence_track: trackOf(place.evidence_policy) };
+  return { ok: true, kind, ...place, id, resource_uri, content_hash, evidence_track: trackOf(place.evidence_policy) };
 }
 
 /** `now` decides whether a finding's waiver has expired. */

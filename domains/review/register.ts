@@ -2,16 +2,22 @@
 import type { Stream, Workspace, WorkspaceReader } from "../../runtime/workspace.ts";
 import type { Target } from "./records.ts";
 
-function reviewsOf(line: string): Stream<{ review_id: string }> {
-  return { name: `reviews/${line}` };
+/** By one of its identities. */
+function reviewsOf(identity: string): Stream<{ review_id: string }> {
+  return { name: `reviews/${identity}` };
 }
 
-export async function latestReviewOf(workspace: WorkspaceReader, line: string): Promise<string | undefined> {
-  return (await workspace.latest(reviewsOf(line))).entry?.value.review_id;
+/** Under the first of these identities that has had one. */
+export async function latestReviewOf(workspace: WorkspaceReader, ...identities: string[]): Promise<string | undefined> {
+  for (const identity of identities) {
+    const { entry } = await workspace.latest(reviewsOf(identity));
+    if (entry) return entry.value.review_id;
+  }
 }
 
 export async function noteReview(workspace: Workspace, review_id: string, { components }: Target): Promise<void> {
-  for (const { identities: [line] } of components.filter(({ target_type }) => target_type === "report_artifact")) {
-    if (await latestReviewOf(workspace, line) !== review_id) await workspace.add(reviewsOf(line), { review_id });
+  const artifacts = components.filter(({ target_type }) => target_type === "report_artifact");
+  for (const each of artifacts.flatMap(({ identities }) => identities)) {
+    if (await latestReviewOf(workspace, each) !== review_id) await workspace.add(reviewsOf(each), { review_id });
   }
 }

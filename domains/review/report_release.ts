@@ -10,7 +10,7 @@ import { recordRelease, type ReleaseEntry, releaseOf } from "../reports/releases
 import { latestReviewOf } from "./register.ts";
 import { obstaclesOf, releaseIdOf } from "./release.ts";
 import { openReview, type State } from "./state.ts";
-import { inputOf } from "./targets.ts";
+import { inputOf, ofRevision } from "./targets.ts";
 
 /** The same bytes imported as someone's file do not count: such a review knows neither authors nor evidence. */
 function covers({ preparation }: State, artifactId: string): boolean {
@@ -28,7 +28,7 @@ export async function towardsRelease(
   revision: Stored<Revision>,
   artifactId: string,
 ): Promise<{ review?: State; next: NextAction }> {
-  const lastId = await latestReviewOf(workspace, revision.line!);
+  const lastId = await latestReviewOf(workspace, ...(await ofRevision(workspace, revision.id)).identities);
   const last = lastId === undefined ? undefined : await openReview(workspace, lastId, now());
   if (last && covers(last, artifactId)) {
     return { review: last, next: { tool: "review_get", arguments: { review_id: last.review.id }, reason: "继续审查" } };

@@ -1,6 +1,7 @@
 // A target opened as the rules read it.
 import { Refusal } from "../../runtime/outcome.ts";
 import type { WorkspaceReader } from "../../runtime/workspace.ts";
+import { PACKAGES as DEAL_PACKAGES, type TablesPackage } from "../acquisition/records.ts";
 import { PACKAGES } from "../finance/records.ts";
 import { openBindings } from "../reports/bindings.ts";
 import { manuscriptOf } from "../reports/from_file.ts";
@@ -10,11 +11,12 @@ import type { Occasion, Subject } from "../reports/rules/subject.ts";
 import { subjectOf } from "../reports/validation.ts";
 import { readImported } from "../sources/local.ts";
 import { readingOf } from "../sources/open.ts";
+import { type Deal, financeOfDeal, openDeal } from "./acquisition/subject.ts";
 import { SECTOR_PACKS } from "./catalogue.ts";
 import type { ReviewContext } from "./context.ts";
 import { financeOfRun, financeOfWorkbook, type FinanceSubject } from "./finance/subject.ts";
 import type { Component, Mode, Preparation } from "./records.ts";
-import { type Dossier, openDossier, reportsIn } from "./sectors/dossier.ts";
+import { type Dossier, openDossier } from "./sectors/dossier.ts";
 import { openWorkbookSubject, type WorkbookSubject } from "./workbook/subject.ts";
 
 export interface Part {
@@ -22,6 +24,8 @@ export interface Part {
   report?: Subject;
   finance?: FinanceSubject;
   workbook?: WorkbookSubject;
+  /** Of an acquisition's run or tables. */
+  deal?: Deal;
   /** The run that one of our own components descends from. */
   run_id?: string;
   /** Of an artifact, the names of the files that no longer match their hashes. */
@@ -34,6 +38,8 @@ export interface Part {
 export interface Deliverable {
   parts: Part[];
   context: ReviewContext;
+  /** YYYY-MM-DD. */
+  today: string;
   /** Empty unless a sector's rules are included. */
   dossier: Dossier;
 }
@@ -53,6 +59,11 @@ async function ofRevision(
   const bindings = await openBindings(workspace, revision.parents[0]);
   const printout = await compose(workspace, revision.content.sections, bindings, artifact?.style);
   return { report: subjectOf(printout, bindings, occasion), run_id: bindings.appraisal?.run.id };
+}
+
+async function ofDeal(workspace: WorkspaceReader, tables: TablesPackage): Promise<Omit<Part, "component">> {
+  const deal = await openDeal(workspace, tables);
+  return { deal, finance: financeOfDeal(deal), run_id: tables.run_id };
 }
 
 export async function damagedFilesOf(workspace: WorkspaceReader, { files }: Artifact): Promise<string[]> {
@@ -89,6 +100,10 @@ async function open(opening: Opening, component: Component): Promise<Omit<Part, 
       const { content } = await workspace.get(PACKAGES, object_id);
       return { finance: await financeOfRun(workspace, content), run_id: content.run_id };
     }
+    case "acquisition_run":
+      return ofDeal(workspace, { run_id: object_id, analysis_ids: [] });
+    case "acquisition_tables_package":
+      return ofDeal(workspace, (await workspace.get(DEAL_PACKAGES, object_id)).content);
     case "finance_xlsx": {
       const workbook = await openWorkbookSubject((await readImported(workspace, object_id)).bytes, {
         deep: mode === "deep",
@@ -121,7 +136,7 @@ export async function openDeliverable(
     parts.push({ component, ...await open(opening, component) });
   }
   const dossier = packs.some((pack) => SECTOR_PACKS.includes(pack))
-    ? await openDossier(opening.workspace, reportsIn({ parts }), context)
+    ? await openDossier(opening.workspace, parts, context)
     : { papers: [] };
-  return { parts, context, dossier };
+  return { parts, context, today: opening.occasion.today, dossier };
 }

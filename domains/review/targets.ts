@@ -3,9 +3,11 @@ import * as z from "zod";
 import { label, OBJECT_ID, objectId } from "../../runtime/fields.ts";
 import { invalidArgument, Refusal } from "../../runtime/outcome.ts";
 import type { Stored, WorkspaceReader } from "../../runtime/workspace.ts";
+import { isOfKind, PACKAGES as DEAL_PACKAGES, RUNS as DEAL_RUNS } from "../acquisition/records.ts";
 import { PACKAGES, RUNS, SPECS } from "../finance/records.ts";
 import { ARTIFACTS, PREPARATIONS, type Revision, REVISIONS } from "../reports/records.ts";
 import { FILES, historyOf } from "../sources/records.ts";
+import { approversOf, identityOf, isGenerated } from "./acquisition/identity.ts";
 import type { ReviewContext } from "./context.ts";
 import { type Component, COMPONENT_TYPES, type ComponentType, type Target, TARGET_TYPES } from "./records.ts";
 
@@ -29,7 +31,9 @@ export interface Locked {
   context: ReviewContext;
 }
 
-type Found = Pick<Component, "title" | "identities" | "revision_id" | "evidence_policy"> & { context?: ReviewContext };
+type Found = Pick<Component, "title" | "identities" | "revision_id" | "generated" | "evidence_policy"> & {
+  context?: ReviewContext;
+};
 
 /** A run is a version of another when their specs have one origin, or their projects one name. */
 async function ofRun(workspace: WorkspaceReader, id: string, what: string): Promise<Found> {
@@ -43,17 +47,35 @@ async function ofRun(workspace: WorkspaceReader, id: string, what: string): Prom
   };
 }
 
-async function ofRevision(workspace: WorkspaceReader, id: string): Promise<Found> {
-  const { line, parents } = await workspace.get(REVISIONS, id);
-  const { project, title, finance, evidence_policy } = (await workspace.get(PREPARATIONS, parents[0])).content;
-  const context = finance && (await ofRun(workspace, finance.run_id, "")).context;
-  return { title: `${project.name ?? ""}${title}`, identities: [line!], revision_id: id, evidence_policy, context };
+async function ofDeal(workspace: WorkspaceReader, id: string, what: string): Promise<Found> {
+  const { name, origin, projectName, evidence_policy, context } = await identityOf(workspace, id);
+  return { title: name + what, identities: projectName ? [origin, projectName] : [origin], evidence_policy, context };
+}
+
+/** A revised deal writes a new report, which is a version of the last one all the same. */
+export async function ofRevision(workspace: WorkspaceReader, id: string): Promise<Found> {
+  const revision = await workspace.get(REVISIONS, id);
+  const { project, title, finance, evidence_policy } = (await workspace.get(PREPARATIONS, revision.parents[0])).content;
+  const isDeal = finance && isOfKind(finance.run_id, DEAL_RUNS);
+  const run = finance && await (isDeal ? ofDeal : ofRun)(workspace, finance.run_id, "");
+  const generated = isDeal && await isGenerated(workspace, revision, finance.run_id) || undefined;
+  return {
+    title: `${project.name ?? ""}${title}`,
+    identities: generated ? [revision.line!, run!.identities[0]] : [revision.line!],
+    revision_id: id,
+    generated,
+    evidence_policy,
+    context: run?.context,
+  };
 }
 
 const OURS: Partial<Record<ComponentType, (workspace: WorkspaceReader, id: string) => Promise<Found>>> = {
   finance_run: (workspace, id) => ofRun(workspace, id, "财务测算"),
   finance_tables_package: async (workspace, id) =>
     ofRun(workspace, (await workspace.get(PACKAGES, id)).content.run_id, "财务报表"),
+  acquisition_run: (workspace, id) => ofDeal(workspace, id, "收购测算"),
+  acquisition_tables_package: async (workspace, id) =>
+    ofDeal(workspace, (await workspace.get(DEAL_PACKAGES, id)).content.run_id, "收购报表"),
   report_revision: ofRevision,
   report_artifact: async (workspace, id) =>
     ofRevision(workspace, (await workspace.get(ARTIFACTS, id)).content.report_revision_id),
@@ -137,7 +159,7 @@ async function textHistory(workspace: WorkspaceReader, { id, line }: Stored<Revi
   );
 }
 
-/** Everyone named who wrote or confirmed the target, what it rests on, or an earlier version of either. */
+/** Everyone named who wrote, confirmed or approved the target, what it rests on, or an earlier version of either. */
 export async function authorsOf(workspace: WorkspaceReader, { components }: Target): Promise<string[]> {
   const reached = new Set(components.map(({ object_id }) => object_id));
   const history: string[] = [];
@@ -147,5 +169,9 @@ export async function authorsOf(workspace: WorkspaceReader, { components }: Targ
     if (object.kind === REVISIONS.name) history.push(...await textHistory(workspace, object as Stored<Revision>));
     else if (object.previous) reached.add(object.previous);
   }
-  return [...new Set((await Promise.all([...reached, ...history].map((id) => workspace.makersOf(id)))).flat())].sort();
+  const names = await Promise.all([
+    ...[...reached, ...history].map((id) => workspace.makersOf(id)),
+    ...[...reached].filter((id) => isOfKind(id, DEAL_RUNS)).map((id) => approversOf(workspace, id)),
+  ]);
+  return [...new Set(names.flat())].sort();
 }

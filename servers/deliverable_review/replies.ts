@@ -59,7 +59,14 @@ function nextSteps(state: State, obstacles: readonly Obstacle[]): NextAction[] {
     return preparation.content.target.components.filter(({ target_type }) =>
       target_type === "report_artifact" && obstacles.length === 0
     )
-      .map(({ object_id }) => call("report_release", { artifact_id: object_id, review_id }, "发布报告", ["actor"]));
+      .map(({ object_id, generated }) =>
+        call(
+          generated ? "acquisition_release_artifact" : "report_release",
+          { artifact_id: object_id, review_id },
+          "发布报告",
+          ["actor"],
+        )
+      );
   }
   if (has("review_stale")) return [call("review_retest", { review_id }, "对象或规则已更新，用新版本复测", ["target"])];
   const awaiting = findings.find(({ status }) => status === "waiver_requested" || status === "false_positive_appeal");

@@ -32,6 +32,8 @@ export const RESULTS: Record<Outcome["result"], string> = {
 export const TYPES: Record<ComponentType, string> = {
   finance_run: "财务测算",
   finance_tables_package: "财务报表包",
+  acquisition_run: "收购测算",
+  acquisition_tables_package: "收购报表包",
   finance_xlsx: "外来工作簿",
   report_revision: "报告版本",
   report_artifact: "报告文件",

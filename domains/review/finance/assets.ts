@@ -249,7 +249,7 @@ function checkBase(audit: Audit): void {
 }
 
 /** The first that fits. */
-const FLOORS: [RegExp, Fact][] = [
+export const FLOORS: [RegExp, Fact][] = [
   [/电子|电脑|计算机|信息化|办公设备/, SHORTER_LIVES.electronics],
   [/器具|工具$|家具/, SHORTER_LIVES.furniture],
   [/(?<![火列机])车辆?$|运输设备/, SHORTER_LIVES.vehicles],

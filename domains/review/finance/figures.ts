@@ -110,6 +110,7 @@ function asFraction({ value, cell }: Figure): number {
 }
 
 export function figuresIn(subject: FinanceSubject): Figures {
+  if (subject.dealFigures) return subject.dealFigures;
   if (subject.origin) return figuresOf(subject.origin.run.content);
   const rows = new Map<string, Row>();
   const built = constructionPeriods(subject);

@@ -18,7 +18,7 @@ export function statementsOfTables(rendered: readonly Table[], startYear: number
   return { tables, parameters: [], ...declaredIn(tables), wording, startYear };
 }
 
-function statementOfTable(table: Table): Statement {
+export function statementOfTable(table: Table): Statement {
   const { columns } = table;
   const rows = table.rows.map(({ no, label, cells }): PrintedRow => {
     const row = { no, label, figures: new Map(), columns: new Map(), words: new Map() };

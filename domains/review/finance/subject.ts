@@ -1,6 +1,7 @@
 // What the finance rules read, from one of our runs or from anyone's workbook.
 import type { JsonObject } from "../../../runtime/json.ts";
 import type { WorkspaceReader } from "../../../runtime/workspace.ts";
+import type { Figures } from "../../finance/figures.ts";
 import { SPECS, type TablesPackage } from "../../finance/records.ts";
 import { workbookLayouts } from "../../finance/tables/exports.ts";
 import { openPackage, type Package, renderPackage } from "../../finance/tables/package.ts";
@@ -12,6 +13,8 @@ import type { Statements } from "./statements.ts";
 export interface FinanceSubject extends Statements {
   /** Of one of our runs: what it takes to run it again. */
   origin?: Package & { spec: JsonObject };
+  /** Of an acquisition, which has no construction and keeps no surplus, and whose tables are of no known kind. */
+  dealFigures?: Figures;
 }
 
 export async function financeOfRun(workspace: WorkspaceReader, tables: TablesPackage): Promise<FinanceSubject> {

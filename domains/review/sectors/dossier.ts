@@ -1,19 +1,23 @@
 // What the sector rules need beyond the deliverable itself.
 import type { WorkspaceReader } from "../../../runtime/workspace.ts";
+import { isOfKind, RUNS } from "../../acquisition/records.ts";
 import { citableSources } from "../../reports/bindings.ts";
 import type { Subject } from "../../reports/rules/subject.ts";
 import { notApplicable, type Rule } from "../../rules/rule.ts";
 import { openSource } from "../../sources/open.ts";
 import type { Source } from "../../sources/source.ts";
+import { type Deal, openDeal } from "../acquisition/subject.ts";
 import type { ReviewContext } from "../context.ts";
 import { applicabilityFor } from "../standards/applicability.ts";
 import { standardsStanding, type Standing } from "../standards/evidence.ts";
-import type { Deliverable } from "../subjects.ts";
+import type { Deliverable, Part } from "../subjects.ts";
 
 export interface Dossier {
   /** Every source of the packs and research that our reports are bound to, cited or not. */
   papers: Source[];
   standards?: Standing;
+  /** The acquisitions that are reviewed, or that a report is bound to. */
+  deals?: Deal[];
 }
 
 export function reportsIn({ parts }: Pick<Deliverable, "parts">): Subject[] {
@@ -29,11 +33,22 @@ export function needingReport(rule: Rule<Deliverable>): Rule<Deliverable> {
   };
 }
 
+function dealsIn(workspace: WorkspaceReader, parts: readonly Part[]): Promise<Deal[]> {
+  const runs = new Set(parts.flatMap(({ run_id }) => run_id && isOfKind(run_id, RUNS) ? run_id : []));
+  return Promise.all(
+    [...runs].map((run_id) =>
+      parts.find((part) => part.deal && part.run_id === run_id)?.deal ??
+        openDeal(workspace, { run_id, analysis_ids: [] })
+    ),
+  );
+}
+
 export async function openDossier(
   workspace: WorkspaceReader,
-  reports: readonly Subject[],
+  parts: Part[],
   context: ReviewContext,
 ): Promise<Dossier> {
+  const reports = reportsIn({ parts });
   const opened = new Map(reports.flatMap(({ sources }) => [...sources]));
   for (const { packs, research } of reports) {
     for (const id of citableSources({ packs: [...packs], research: [...research] }).keys()) {
@@ -43,6 +58,7 @@ export async function openDossier(
   const id = await applicabilityFor(workspace, context);
   return {
     papers: [...opened.values()],
+    deals: await dealsIn(workspace, parts),
     standards: id === undefined ? undefined : await standardsStanding(workspace, id),
   };
 }

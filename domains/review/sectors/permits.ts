@@ -34,15 +34,26 @@ const NOT_YET = /[尚暂还]未|未[取获办]|正在(?:办|申|编)|办理中|[
 const HELD = /已|持有|证号|编号|文号/;
 
 /** A sentence that says it has yet to be obtained is no sign of it. */
-function hints(source: Source, { mention }: Permit): boolean {
+export function isSignOf(sentence: string, mention: RegExp): boolean {
+  return mention.test(sentence) && (!NOT_YET.test(sentence) || HELD.test(sentence));
+}
+
+export function hints(source: Source, { mention }: Pick<Permit, "mention">): boolean {
   return mention.test(compact(source.title)) ||
     linesOfPaper(source).some((line) =>
       mention.test(line) &&
-      line.split(/[。;]/).some((sentence) => mention.test(sentence) && (!NOT_YET.test(sentence) || HELD.test(sentence)))
+      line.split(/[。;]/).some((sentence) => isSignOf(sentence, mention))
     );
 }
 
 const TERM = /(?:有效期|使用期限)[^。]{0,60}/;
+
+/** The end of its term, if that has passed. */
+export function lapsedOn(text: string, today: string): string | undefined {
+  const term = TERM.exec(text)?.[0] ?? "";
+  const [end] = datesIn(term.slice(term.search(/[至到]|$/)));
+  return end && end < today.slice(0, end.length) ? end : undefined;
+}
 
 /** Why the document itself does not settle the matter. */
 function doubtAbout(paper: Source, { project, today }: Subject): string | undefined {
@@ -51,9 +62,8 @@ function doubtAbout(paper: Source, { project, today }: Subject): string | undefi
   if (![project?.owner, project?.name].some((name) => name && text.includes(compact(name)))) {
     return `${paper.title} 中没有建设单位或项目的名称`;
   }
-  const term = TERM.exec(text)?.[0] ?? "";
-  const [end] = datesIn(term.slice(term.search(/[至到]|$/)));
-  if (end && end < today.slice(0, end.length)) return `${paper.title} 的有效期至 ${end}，未见延续`;
+  const end = lapsedOn(text, today);
+  if (end) return `${paper.title} 的有效期至 ${end}，未见延续`;
 }
 
 export function permitState(deliverable: Deliverable, permit: Permit): PermitState {

@@ -133,5 +133,6 @@ export function checkBasis(pair: Pair, set: Deliverable): Fault[] | Skip {
     ...annexes ?? [],
   ];
   if (!annexes) return notRun("报告提到附表，而成套文件中的表都没有附表编号，无法逐一对应。", faults);
-  return pair.figures.rows.has("construction_years") ? faults : notRun(`${pair.source}中没有读到建设期。`, faults);
+  const hasTerms = pair.finance.dealFigures || pair.figures.rows.has("construction_years");
+  return hasTerms ? faults : notRun(`${pair.source}中没有读到建设期。`, faults);
 }

@@ -129,14 +129,16 @@ export function checkFeasibility(pair: Pair): Fault[] | Skip {
   const verdicts = outright.length > 0 ? outright : sentences.filter((said) => verdictsIn(said).length > 0);
   const verdict = verdicts.findLast(({ concludes }) => concludes) ?? verdicts.at(-1);
   if (!verdict) return [];
-  const minimum = statedIn(pair, "dscr", "threshold") ?? USUAL_MINIMUM_DSCR;
+  const deal = pair.finance.dealFigures?.rows;
+  const minimum = deal?.get("/decision_thresholds/minimum_dscr")?.values[0] ?? statedIn(pair, "dscr", "threshold") ??
+    USUAL_MINIMUM_DSCR;
   const tests = [
     profitability(pair),
-    ...isDebtFree(pair.finance) ? [] : [
+    ...(deal ? !deal.has("dscr") : isDebtFree(pair.finance)) ? [] : [
       lowest(pair, "dscr", "偿债备付率", minimum, fallsShort("(?<!利息)备付率|DSCR", "|偿债能力(?:不足|[较偏]弱)")),
       lowest(pair, "icr", "利息备付率", 1, fallsShort("(?<!偿债)备付率|ICR")),
     ],
-    lowest(
+    deal ? [] : lowest(
       pair,
       "cumulative_surplus",
       "累计盈余资金",

@@ -64,7 +64,7 @@ function criticalPoints(statements: Statements): Row[] {
 /** A workbook's are its statements' results, and each other line of money under its own name. */
 export function figuresToMatch(finance: FinanceSubject): Figures {
   const mapped = figuresIn(finance);
-  if (finance.origin) return mapped;
+  if (finance.origin || finance.dealFigures) return mapped;
   const lines = linesIn(finance);
   const labelled = LABELLED.flatMap(([key, text, unit]) =>
     lines.filter((line) => text.test(line.text)).flatMap((line) => rowOf(key, line, unit)).slice(0, 1)

@@ -3,7 +3,7 @@ import type { Source } from "../../facts/finance.ts";
 import type { ReviewContext } from "../context.ts";
 import type { ResourceKind } from "../references.ts";
 
-export const STANDARDS_VERSION = "2026.1";
+export const STANDARDS_VERSION = "2026.2";
 
 export type FacilityClass = "large_ride" | "solar_plant";
 
@@ -104,8 +104,8 @@ export const REQUIREMENTS: readonly Requirement[] = [
     title: "收购项目对不同的收购价格分别测算",
     document: OUR_OWN,
     conditions: { transfer: true },
-    evidence_wanted: "各价格情景独立测算的结果",
-    evidence_kinds: FINANCE,
+    evidence_wanted: "各价格情景独立测算的结果：变动了收购价的情景矩阵或其报表包的附表13，或外来的测算",
+    evidence_kinds: ["price_scenarios", "source_file"],
   },
   {
     requirement_id: "gb-8408",

@@ -1,0 +1,46 @@
+// What the evidence of a deal says, sentence by sentence.
+import { findQuantities } from "../../quantities/quantities.ts";
+import { convert } from "../../quantities/units.ts";
+import { folded } from "../../quantities/characters.ts";
+import type { Source } from "../../sources/source.ts";
+import { isTitled, isWhollyRead, linesOfPaper } from "../sectors/papers.ts";
+
+export interface Passage {
+  paper: Source;
+  /** Compact. */
+  text: string;
+}
+
+/** A paper with such a title is one passage. In any other, as in a due diligence report, each line is one. */
+export function passagesOf(papers: readonly Source[], title: RegExp): Passage[] {
+  return papers.flatMap((paper) =>
+    (isTitled(paper, title) ? [linesOfPaper(paper).join(";")] : linesOfPaper(paper)).map((text) => ({ paper, text }))
+  );
+}
+
+/** Why something that was not found may still be there. */
+export function unread(papers: readonly Source[]): string | undefined {
+  const paper = papers.find((each) => !isWhollyRead(each));
+  return paper && `${paper.title} 未能完整读出`;
+}
+
+/** The figures that follow a name within its clause, in the unit wanted. */
+export function figuresAfter(text: string, name: RegExp, unit: string): number[] {
+  return folded(text).split(/[，。;\n]/).flatMap((clause) => {
+    const at = clause.search(name);
+    return at < 0
+      ? []
+      : findQuantities(clause.slice(at), [unit]).flatMap((figure) =>
+        figure.value === null || !figure.unit || figure.change ? [] : convert(figure.value, figure.unit, unit) ?? []
+      );
+  });
+}
+
+export function figuresStated(papers: readonly Source[], name: RegExp, unit: string): number[] {
+  return [...new Set(papers.flatMap(({ blocks }) => blocks.flatMap(({ text }) => figuresAfter(text, name, unit))))];
+}
+
+/** To the rounding of a figure that is copied into a model. */
+export function isAmong(value: number, stated: readonly number[]): boolean {
+  return stated.some((each) => Math.abs(each - value) <= 5e-4 * Math.abs(value));
+}
