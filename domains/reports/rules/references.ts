@@ -12,7 +12,7 @@ const REFERENCE = new RegExp(
   "g",
 );
 const TARGET = new RegExp(`${LABEL}|${SECTION}`, "g");
-const IN_ANOTHER_DOCUMENT = /(?:》|[A-Z]{2}[\s/T]*\d|标准|规范|导则|附件|附录)[^。；]*$/;
+const IN_ANOTHER_DOCUMENT = /(?:》|[A-Z]{2}[\s/T]*\d|标准(?!煤)|规范|导则|附件|附录)[^。；]*$/;
 const BROKEN_FIELD =
   /错误[!！]\s*(?:未找到引用源|未定义书签)|Error! (?:Reference source not found|Bookmark not defined)/;
 

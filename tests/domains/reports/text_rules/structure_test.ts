@@ -134,6 +134,7 @@ Deno.test("R15 finds gaps, repeats and dangling references", () => {
   assert.deepEqual(found("项目可行。", "! 表2-1 甲"), ["结论 图表编号 表2-1"]);
   assert.deepEqual(found("见表2-1", "见表2-1、表9－9"), ["价格 引用 表9－9"]);
   assert.deepEqual(found("见表2-1", "从表2-7的数字看"), ["价格 引用 表2-7"]);
+  assert.deepEqual(found("见表2-1", "折合标准煤见表2-7"), ["价格 引用 表2-7"]);
   assert.deepEqual(found("见表2-1", "详见第九章，另见2.7节"), ["价格 引用 第九章", "价格 引用 2.7节"]);
   assert.deepEqual(found("表2-1。", "错误!未找到引用源。"), ["价格 失效的交叉引用"]);
   assert.deepEqual(flagged("R15", ["见表9-9。", "如图3-1所示。", "见⟦表9-9¦ref⟧。"]), [true, true, false]);
