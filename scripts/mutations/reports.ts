@@ -12,7 +12,7 @@ import { type Manuscript, wordsIn } from "../../domains/reports/manuscript.ts";
 import { REPORT_RULES } from "../../domains/reports/rules/catalogue.ts";
 import { financeOfWorkbook } from "../../domains/review/finance/subject.ts";
 import { SET_RULES } from "../../domains/review/sets/rules.ts";
-import type { Part } from "../../domains/review/subjects.ts";
+import type { Deliverable, Part } from "../../domains/review/subjects.ts";
 import { openWorkbookSubject } from "../../domains/review/workbook/subject.ts";
 import { blocks, type Issue, runRules } from "../../domains/rules/rule.ts";
 import { readConfig } from "../../runtime/config.ts";
@@ -124,6 +124,10 @@ export function reportPart(manuscript: Manuscript): Part {
   return partOf("report_docx", "报告.docx", { report });
 }
 
+export function setOf(parts: Part[]): Deliverable {
+  return { parts, context: {}, today: TODAY, dossier: { papers: [] } };
+}
+
 async function review(
   docx: Uint8Array,
   model: Part,
@@ -131,7 +135,7 @@ async function review(
   const manuscript = manuscriptOf(await readFile(docx, { name: "报告.docx" }));
   const part = reportPart(manuscript);
   const alone = runRules(REPORT_RULES, part.report!).issues;
-  const together = runRules(SET_RULES, { parts: [part, model], context: {}, dossier: { papers: [] } }).issues;
+  const together = runRules(SET_RULES, setOf([part, model])).issues;
   return { manuscript, alone, all: [...alone, ...together] };
 }
 

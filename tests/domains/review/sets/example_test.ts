@@ -6,14 +6,14 @@ import { SET_RULES } from "../../../../domains/review/sets/rules.ts";
 import { runRules } from "../../../../domains/rules/rule.ts";
 import plant from "../../../../examples/plant.json" with { type: "json" };
 import { exampleReport } from "../../../../commands/example_report.ts";
-import { exportedExample, reportPart, workbookPart } from "../../../../scripts/mutations/reports.ts";
+import { exportedExample, reportPart, setOf, workbookPart } from "../../../../scripts/mutations/reports.ts";
 import { preparedStudy } from "../../../support/reports.ts";
 import type { Loose } from "../../../support/session.ts";
 
 Deno.test("the exported report and workbook pass every rule on a set", async () => {
   const { docx, xlsx } = await exportedExample();
   const parts = [reportPart(manuscriptOf(await readFile(docx, { name: "报告.docx" }))), await workbookPart(xlsx)];
-  const { outcomes, issues } = runRules(SET_RULES, { parts, context: {}, dossier: { papers: [] } });
+  const { outcomes, issues } = runRules(SET_RULES, setOf(parts));
   assert.deepEqual(issues, []);
   assert.deepEqual(outcomes.map(({ result }) => result), [...Array(4).fill("passed"), "not_applicable"]);
 });

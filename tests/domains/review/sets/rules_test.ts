@@ -5,6 +5,7 @@ import { SET_RULES } from "../../../../domains/review/sets/rules.ts";
 import type { Part } from "../../../../domains/review/subjects.ts";
 import { runRules } from "../../../../domains/rules/rule.ts";
 import plant from "../../../../examples/plant.json" with { type: "json" };
+import { setOf } from "../../../../scripts/mutations/reports.ts";
 import { manuscript, subjectOf, table, tablesOf } from "../../../support/figures.ts";
 import type { Loose } from "../../../support/session.ts";
 import { exported, storedRun } from "../finance/support.ts";
@@ -27,7 +28,7 @@ const poor = await modelsOf({ ...plant, revenue: [{ ...plant.revenue[0], unit_pr
 
 async function reviewed(id: string, text: string, model: Part, bound?: Loose) {
   const report = partOf("报告.md", { report: subjectOf(await manuscript(text), bound) });
-  const set = { parts: [report, model], context: {}, dossier: { papers: [] } };
+  const set = setOf([report, model]);
   const { issues, outcomes: [outcome] } = runRules(SET_RULES.filter((rule) => rule.id === id), set);
   return { issues, result: outcome.result };
 }
