@@ -1,6 +1,6 @@
 // The records here are made up.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { installation } from "../support/process.ts";
 import type { Loose } from "../support/session.ts";
@@ -53,27 +53,29 @@ async function writeReports(cwd: string, name: string, count: number, paragraphs
 /** How many reports are listed and how many are found. */
 async function holdings({ ok }: Loose) {
   const [listed, found] = [await ok("search_archive", {}), await ok("search_archive", { query: "光伏", limit: 200 })];
-  return [listed.data.total ?? 0, found.data.passages.length];
+  return [listed.data.total, found.data.passages.length];
 }
 
 Deno.test("killed while it stores texts or writes the index, the archive restarts whole or without the import", async () => {
   const REPORTS = 24;
   await using lvke = await installation();
   await writeReports(lvke.cwd, "reports", REPORTS, 30);
+  await writeReports(lvke.cwd, "earlier", 1);
   let server = await lvke.connect("archive");
-  async function killAt(...path: string[]) {
-    const importing = server.call("import_archive", { local_path: "reports" }).then(() => "done", () => "killed");
+  await server.ok("import_archive", { local_path: "earlier" });
+  async function killWhen(isTime: () => boolean) {
     let outcome;
-    importing.then((ended) => outcome = ended);
-    while (!outcome && !existsSync(join(lvke.dataDir, ...path))) await new Promise((wake) => setTimeout(wake, 1));
+    const importing = server.call("import_archive", { local_path: "reports" })
+      .then(() => outcome = "done", () => outcome = "killed");
+    while (!outcome && !isTime()) await new Promise((wake) => setTimeout(wake, 1));
     Deno.kill(server.client.transport.pid, "SIGKILL");
     assert.equal(await importing, "killed");
     server = await lvke.connect("archive");
   }
-  await killAt("workspaces", "_firm", "mcp_objects", "doc");
-  assert.deepEqual(await holdings(server), [0, 0]);
-  await killAt("indexes", "archive-1.sqlite-journal");
-  assert.deepEqual(await holdings(server), [REPORTS, REPORTS]);
+  await killWhen(() => readdirSync(join(lvke.dataDir, "workspaces", "_firm", "mcp_objects", "doc")).length > 2);
+  assert.deepEqual(await holdings(server), [1, 1]);
+  await killWhen(() => existsSync(join(lvke.dataDir, "indexes", "archive-1.sqlite-journal")));
+  assert.deepEqual(await holdings(server), [1 + REPORTS, 1 + REPORTS]);
   assert.equal((await server.ok("import_archive", { local_path: "reports" })).data.unchanged, REPORTS);
 });
 
