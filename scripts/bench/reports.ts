@@ -62,7 +62,7 @@ export async function benchReports({ scratch, start }: Bench): Promise<void> {
     const ask = async (name: string): Promise<JsonObject> =>
       (await server.request("tools/call", { name, arguments: { report_revision_id } })).structuredContent as JsonObject;
     const size = sizeOf(
-      await Deno.readFile(((await ask("report_export_docx")).files as DeliveredFile[])[0].path),
+      await Deno.readFile(((await ask("report_export_docx")).files as DeliveredFile[])[0].path!),
       tables,
     );
     const [ours, theirs] = await medians(

@@ -100,7 +100,7 @@ export async function exportedExample(): Promise<{ docx: Uint8Array; xlsx: Uint8
     const run_id = String((await step("finance_run_model", { spec_id })).run_id);
     const report_revision_id = await exampleReport(step, run_id, evidence_pack_id);
     const first = async (tool: string, args: Parameters<Step>[1]): Promise<Uint8Array> =>
-      Deno.readFile(((await step(tool, args)).files as DeliveredFile[])[0].path);
+      Deno.readFile(((await step(tool, args)).files as DeliveredFile[])[0].path!);
     return {
       docx: await first("report_export_docx", { report_revision_id, kind: "formal_candidate" }),
       xlsx: await first("tables_export_xlsx", { run_id }),
