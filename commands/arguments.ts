@@ -3,7 +3,7 @@ import { UsageError } from "./usage.ts";
 
 export interface Arguments {
   positionals: string[];
-  values: Record<string, string | boolean | undefined>;
+  values: Record<string, string | boolean | (string | boolean)[] | undefined>;
 }
 
 /** `usage` is shown for any mistake. */
@@ -11,7 +11,7 @@ export function readArguments(
   args: string[],
   usage: string,
   [least, most]: [number, number],
-  options: Record<string, { type: "string" | "boolean" }> = {},
+  options: Record<string, { type: "string" | "boolean"; multiple?: boolean }> = {},
 ): Arguments {
   try {
     const parsed = parseArgs({ args, options, allowPositionals: true });

@@ -1,8 +1,9 @@
 import { type Config, ConfigError, readConfig } from "../runtime/config.ts";
 import { Refusal } from "../runtime/outcome.ts";
+import { StoreUnavailable } from "../runtime/store/store.ts";
 import { VERSION } from "../runtime/version.ts";
-import { serverNamed, SERVERS } from "../servers/catalogue.ts";
-import { print, unknownName, UsageError } from "./usage.ts";
+import { SERVERS } from "../servers/catalogue.ts";
+import { print, serversIn, UsageError } from "./usage.ts";
 
 /** Returns the exit code. */
 export type Command = (args: string[], config: Config) => Promise<number>;
@@ -34,6 +35,26 @@ const COMMANDS: Record<string, { usage: string; does: string; load: () => Promis
     does: "用内置的虚构项目演示，文件写到 ./lvke-demo，不改动数据目录",
     load: async () => (await import("./demo.ts")).demo,
   },
+  serve: {
+    usage: "serve [--host 127.0.0.1] [--port 8420] [服务...]",
+    does: "作为单位的共享服务运行，各服务在 /mcp/<服务>；须先创建令牌",
+    load: async () => (await import("./serve.ts")).serve,
+  },
+  token: {
+    usage: "token create 姓名 --role author|reviewer|admin --workspace 工作区... | token list | token revoke 姓名",
+    does: "管理共享服务的令牌；工作区写 '*' 表示全部",
+    load: async () => (await import("./token.ts")).token,
+  },
+  verify: {
+    usage: "verify [工作区...]",
+    does: "核对对象、文件和审计链，指出第一处损坏",
+    load: async () => (await import("./workspace.ts")).verify,
+  },
+  workspace: {
+    usage: "workspace export 工作区 文件 | workspace import 文件",
+    does: "把一个工作区导出为一个存档，或导入到当前的存储",
+    load: async () => (await import("./workspace.ts")).workspace,
+  },
 };
 
 function help(): string {
@@ -57,7 +78,7 @@ export async function runCommandLine([first = "--help", ...rest]: string[]): Pro
     else if (first === "--version") print(`lvke-mcp ${VERSION}`);
     else if (Object.hasOwn(COMMANDS, first)) return await (await COMMANDS[first].load())(rest, readConfig());
     else {
-      const names = serversIn(first);
+      const names = serversIn(first, [...Object.keys(COMMANDS), "--help", "--version"]);
       if (rest.length > 0) {
         throw new UsageError("启动服务不带其他参数；几个服务用逗号连写，如 finance-model,finance-tables。");
       }
@@ -66,24 +87,12 @@ export async function runCommandLine([first = "--help", ...rest]: string[]): Pro
     }
     return 0;
   } catch (error) {
+    if (error instanceof StoreUnavailable) {
+      console.error(`无法使用 LVKE_MCP_DATABASE_URL 指定的数据库：${error.message}`);
+      return 1;
+    }
     if (!(error instanceof UsageError || error instanceof ConfigError || error instanceof Refusal)) throw error;
     console.error(error.message);
     return error instanceof Refusal ? 1 : 2;
   }
-}
-
-function serversIn(list: string): string[] {
-  if (list === "all") return Object.keys(SERVERS);
-  const names = list.split(/[,，]/).map((given) => {
-    const name = serverNamed(given.trim());
-    if (name) return name;
-    throw unknownName("命令或服务", given, [
-      ...Object.keys(COMMANDS),
-      ...Object.keys(SERVERS),
-      "all",
-      "--help",
-      "--version",
-    ]);
-  });
-  return [...new Set(names)];
 }

@@ -34,7 +34,8 @@ export async function inScratch<T>(
   if (existing && !existing.isDirectory) throw new UsageError(`${outputDir} 是文件，不能用作输出目录。`);
   const dataDir = await Deno.makeTempDir({ prefix: "lvke-" });
   try {
-    return await work({ ...config, dataDir, tempDir: dataDir, outputDir: resolve(outputDir), profile: "core" });
+    const scratch = { dataDir, tempDir: dataDir, databaseUrl: undefined, outputDir: resolve(outputDir) };
+    return await work({ ...config, ...scratch, profile: "core" });
   } finally {
     await Deno.remove(dataDir, { recursive: true });
   }

@@ -1,6 +1,7 @@
 import { utf8 } from "../runtime/json.ts";
 import { nearest } from "../runtime/nearest.ts";
 import { writeAll } from "../runtime/store/files.ts";
+import { serverNamed, SERVERS } from "../servers/catalogue.ts";
 
 /** The command line itself is wrong: exit code 2. */
 export class UsageError extends Error {}
@@ -15,4 +16,19 @@ export function print(text: string): void {
   } catch (error) {
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
   }
+}
+
+/** A name, `a,b` or `all`. `commands` are what else may have been meant. */
+export function serversIn(list: string, commands: readonly string[] = []): string[] {
+  if (list === "all") return Object.keys(SERVERS);
+  const names = list.split(/[,，]/).map((given) => {
+    const name = serverNamed(given.trim());
+    if (name) return name;
+    throw unknownName(commands.length > 0 ? "命令或服务" : "服务", given, [
+      ...commands,
+      ...Object.keys(SERVERS),
+      "all",
+    ]);
+  });
+  return [...new Set(names)];
 }

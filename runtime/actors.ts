@@ -10,7 +10,15 @@ export function actorRequired(): Refusal {
 }
 
 /** Spacing, case, width and invisible characters do not make another person. */
+export function personKey(name: string): string {
+  return name.normalize("NFKC").toLowerCase().replace(/[\s\p{Cf}]/gu, "");
+}
+
 export function samePerson(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((name) => name.normalize("NFKC").toLowerCase().replace(/[\s\p{Cf}]/gu, ""));
-  return first === second;
+  return personKey(a) === personKey(b);
+}
+
+/** A token proves who is calling; on stdio an actor is whoever it says it is. */
+export function identityOf({ principal }: { principal?: unknown }): "authenticated" | "declared" {
+  return principal ? "authenticated" : "declared";
 }

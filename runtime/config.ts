@@ -23,6 +23,13 @@ export interface Config {
   allowPrivateUrls: boolean;
   /** Exact hosts that may have a private address, over HTTPS only. */
   trustedHttpsHosts: string[];
+  /** With it the store is PostgreSQL, and not the data directory. */
+  databaseUrl: string | undefined;
+  /** Whether a trust gate refuses a call, or only warns. */
+  trust: "advise" | "enforce";
+  /** The host names that the service accepts in `Host` and in `Origin`. */
+  allowedHosts: string[];
+  allowedOrigins: string[];
 }
 
 export class ConfigError extends Error {}
@@ -46,6 +53,15 @@ export function readConfig(variable: (name: string) => string | undefined = (nam
     throw new ConfigError(`LVKE_MCP_${name} 应是以 http:// 或 https:// 开头的地址。`);
   };
 
+  const hosts = (name: string): string[] => setting(name)?.toLowerCase().match(/[^\s,;，；、]+/g) ?? [];
+  // A whole origin, or a name with its port, is what people paste.
+  const hostnames = (name: string): string[] =>
+    hosts(name).map((given) => URL.parse(given.includes("://") ? given : `http://${given}`)?.hostname ?? given);
+
+  const databaseUrl = setting("DATABASE_URL");
+  if (databaseUrl && !/^postgres(ql)?:\/\//.test(databaseUrl)) {
+    throw new ConfigError("LVKE_MCP_DATABASE_URL 应形如 postgres://用户:密码@主机/数据库。");
+  }
   const parseSeconds = Number(setting("PARSE_SECONDS") ?? 60);
   if (!(parseSeconds > 0 && parseSeconds <= 3600)) {
     throw new ConfigError("LVKE_MCP_PARSE_SECONDS 应为不超过 3600 的正数。");
@@ -67,6 +83,10 @@ export function readConfig(variable: (name: string) => string | undefined = (nam
     },
     amap: { key: setting("AMAP_KEY"), baseUrl: serviceUrl("AMAP_BASE_URL", "https://restapi.amap.com") },
     allowPrivateUrls: ["1", "true"].includes(choice("ALLOW_PRIVATE_URLS", ["0", "1", "false", "true"], "0")),
-    trustedHttpsHosts: setting("TRUSTED_HTTPS_PRIVATE_IP_HOSTS")?.toLowerCase().match(/[^\s,;，；、]+/g) ?? [],
+    trustedHttpsHosts: hosts("TRUSTED_HTTPS_PRIVATE_IP_HOSTS"),
+    databaseUrl,
+    trust: choice("TRUST", ["advise", "enforce"], "advise"),
+    allowedHosts: hostnames("ALLOWED_HOSTS"),
+    allowedOrigins: hostnames("ALLOWED_ORIGINS"),
   };
 }

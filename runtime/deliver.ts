@@ -4,7 +4,7 @@ import { sha256 } from "./json.ts";
 import { staged, unlessMissing } from "./store/files.ts";
 import type { WriteContext } from "./tool.ts";
 import { fileUri } from "./uris.ts";
-import type { Kind, Stored } from "./workspace.ts";
+import type { Kind, Stored, Stream } from "./workspace.ts";
 
 export interface StoredFile {
   name: string;
@@ -26,7 +26,9 @@ export interface NewFile {
 
 export interface DeliveredFile {
   name: string;
-  path: string;
+  /** A copy on this machine; over HTTP there is `download` instead, a path on the service. */
+  path?: string;
+  download?: string;
   uri: string;
   sha256: string;
 }
@@ -40,8 +42,13 @@ interface Delivery<Details> {
   details?: Details;
 }
 
+/** The name under which a download is saved. */
+export function exportedAs(sha256: string): Stream<Pick<StoredFile, "name" | "media_type">> {
+  return { name: `downloads/${sha256}` };
+}
+
 export async function deliver<T extends WithFiles>(
-  { workspace, config }: WriteContext,
+  { workspace, config, channel }: WriteContext,
   kind: Kind<T>,
   { parents, files, folder, details }: Delivery<Omit<T, "files">>,
 ): Promise<{ object: Stored<T>; files: DeliveredFile[] }> {
@@ -58,9 +65,12 @@ export async function deliver<T extends WithFiles>(
     folder === undefined ? "" : safeFileName(folder),
   );
   const delivered: DeliveredFile[] = [];
-  for (const [index, { name, sha256 }] of stored.entries()) {
-    const path = await copyOut(directory, name, files[index].bytes, sha256);
-    delivered.push({ name, path, uri: fileUri(workspace.id, object, name), sha256 });
+  for (const [index, { name, media_type, sha256 }] of stored.entries()) {
+    if (channel === "http") await workspace.tryAppend(exportedAs(sha256), 0, { name, media_type });
+    const place = channel === "http"
+      ? { download: `/artifacts/${encodeURIComponent(workspace.id)}/${sha256}` }
+      : { path: await copyOut(directory, name, files[index].bytes, sha256) };
+    delivered.push({ name, ...place, uri: fileUri(workspace.id, object, name), sha256 });
   }
   return { object, files: delivered };
 }

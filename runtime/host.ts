@@ -1,36 +1,66 @@
+import type { Principal } from "./access.ts";
+import { Refusals } from "./audit/refusals.ts";
 import type { Config } from "./config.ts";
+import { reportFault } from "./faults.ts";
 import { type Log, stderrLog } from "./log.ts";
 import { type Network, systemNetwork } from "./network.ts";
 import { fileStore } from "./store/file_store.ts";
+import { postgresStore } from "./store/postgres_store.ts";
 import type { Store } from "./store/store.ts";
 import type { Channel } from "./tool.ts";
-import { WorkspaceReader } from "./workspace.ts";
+import { SERVICE_WORKSPACE, Workspace, WorkspaceReader } from "./workspace.ts";
 
 /** Everything outside the program that a call may touch. Tests pass their own. */
 export interface Host {
   config: Config;
   channel: Channel;
+  /** Whose token the request came with. */
+  principal?: Principal;
   store: Store;
+  refusals: Refusals;
   log: Log;
   network: Network;
   now(): Date;
 }
 
 export function localHost(config: Config, channel: Channel): Host {
-  return {
+  const host: Host = {
     config,
     channel,
-    store: fileStore(config.dataDir),
+    store: config.databaseUrl ? postgresStore(config.databaseUrl) : fileStore(config.dataDir, config.tempDir),
+    refusals: new Refusals(() => host.now()),
     log: stderrLog(config.logLevel),
     network: systemNetwork,
     now: () => new Date(),
   };
+  return host;
 }
 
 export function openToRead({ store }: Host, workspaceId: string): WorkspaceReader {
   return new WorkspaceReader(workspaceId, store.workspace(workspaceId));
 }
 
-export async function workspaceHolding({ store }: Host, id: string): Promise<string | undefined> {
-  for (const name of await store.workspaces()) if (await store.workspace(name).getObject(id)) return name;
+function forbid(): never {
+  throw new Error("a tool tried to store where its caller may only read");
+}
+
+/** Every write to a `locked` one is a bug, whatever a tool's declaration says of its role. */
+export function openToWrite(
+  host: Host,
+  workspaceId: string,
+  actor: string | undefined,
+  { locked = false } = {},
+): Workspace {
+  const store = host.store.workspace(workspaceId);
+  return new Workspace(
+    workspaceId,
+    locked ? { ...store, putObject: forbid, putBlob: forbid, append: forbid } : store,
+    () => ({ at: host.now().toISOString(), actor }),
+  );
+}
+
+/** A request that was turned away before it reached a workspace. It stays refused even if that cannot be recorded. */
+export async function noteDenied(host: Host, reason: string): Promise<void> {
+  await host.refusals.note(openToWrite(host, SERVICE_WORKSPACE, host.principal?.name), { action: "denied", reason })
+    .catch((error) => reportFault(host, "audit", "denied", error));
 }

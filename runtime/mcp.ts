@@ -1,61 +1,67 @@
 // The mounted declarations as an MCP server, the same for every transport and protocol era.
-import { Buffer } from "node:buffer";
 import {
   acceptedContent,
+  type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
   inputRequired,
   McpServer,
   ProtocolError,
   ProtocolErrorCode,
-  type ReadResourceResult,
-  ResourceNotFoundError,
   type Tool as McpTool,
 } from "@modelcontextprotocol/server";
 import { ACTOR_REQUIRED } from "./actors.ts";
 import type { Reply } from "./envelope.ts";
-import { type Host, openToRead } from "./host.ts";
+import type { Host } from "./host.ts";
 import { isObject, valueAt } from "./json.ts";
-import { fullInputSchema, listed, type Mount, type MountedTool } from "./mount.ts";
+import { serveResources } from "./mcp_resources.ts";
+import { listed, type Mount, nameOf } from "./mount.ts";
 import { nearest } from "./nearest.ts";
-import { Refusal } from "./outcome.ts";
-import { callTool, reportFault } from "./pipeline.ts";
-import { fileOf, headerOf, listResources, objectAt } from "./resources.ts";
-import { parseUri } from "./uris.ts";
+import { type Caller, callTool } from "./pipeline.ts";
+import type { Tasks } from "./tasks.ts";
 import { VERSION } from "./version.ts";
 
 const CACHE_HINT = { ttlMs: 30_000, cacheScope: "private" } as const;
-const RESOURCE_PAGE = 50;
-const JSON_TYPE = "application/json";
+const TASKS_EXTENSION = "io.modelcontextprotocol/tasks";
 
-export function nameOf({ servers }: Mount): string {
-  return servers.length === 1 ? servers[0].name : "lvke-mcp";
-}
-
-/** Cheap and stateless: the SDK may ask for one per request. */
-export function mcpServer(host: Host, mount: Mount): McpServer {
+/** Cheap and stateless: the SDK may ask for one per request. Tasks belong to the modern protocol alone. */
+export async function mcpServer(host: Host, mount: Mount, era: "legacy" | "modern"): Promise<McpServer> {
+  const hasTasks = era === "modern" && mount.tools.values().some(({ tool }) => tool.long);
+  const tasks = hasTasks ? new (await import("./tasks.ts")).Tasks(host) : undefined;
+  const unchanging = { listChanged: false };
   const mcp = new McpServer({ name: nameOf(mount), version: VERSION }, {
-    capabilities: { tools: { listChanged: false }, resources: { listChanged: false } },
+    capabilities: { tools: unchanging, resources: unchanging, prompts: unchanging },
     instructions: mount.servers.map(({ instructions }) => instructions).join("\n\n"),
     cacheHints: { "server/discover": CACHE_HINT, "tools/list": CACHE_HINT, "resources/list": CACHE_HINT },
+    extensions: tasks && [tasks.extension],
   });
-  serveTools(mcp, host, mount);
+  serveTools(mcp, host, mount, tasks);
   serveResources(mcp, host, mount);
+  servePrompts(mcp, mount);
   return mcp;
 }
 
-function serveTools({ server }: McpServer, host: Host, mount: Mount): void {
+function serveTools({ server }: McpServer, host: Host, mount: Mount, tasks: Tasks | undefined): void {
   server.setRequestHandler("tools/list", () => ({ tools: [...mount.tools.values()].map(listed) as McpTool[] }));
 
-  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
+  server.setRequestHandler("tools/call", async ({ params }, request) => {
+    const { mcpReq } = request;
     const mounted = mount.tools.get(params.name);
     if (!mounted) {
       const [closest] = nearest(params.name, [...mount.tools.keys()]);
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `本服务没有这个工具，最接近的是 ${closest}。`);
     }
-    const progressToken = mcpReq._meta?.progressToken;
     const answer = acceptedContent(mcpReq.inputResponses, ACTOR_REQUIRED);
     const given = answer ? { ...params.arguments, actor: answer.actor } : params.arguments;
-    const reply = await callTool(host, mount, mounted, given, {
+    const call = (caller: Caller): Promise<Reply> => callTool(host, mount, mounted, given, caller);
+    const takesTasks = valueAt(mcpReq.envelope, [CLIENT_CAPABILITIES_META_KEY, "extensions", TASKS_EXTENSION]);
+    if (tasks && mounted.tool.long && takesTasks) {
+      const task = await tasks.extension.create(request);
+      void tasks.work(task.taskId, async (caller) => resultOf(await call(caller)));
+      return task;
+    }
+
+    const progressToken = mcpReq._meta?.progressToken;
+    const reply = await call({
       signal: mcpReq.signal,
       onProgress: (progress, total) => {
         if (progressToken === undefined) return;
@@ -64,13 +70,18 @@ function serveTools({ server }: McpServer, host: Host, mount: Mount): void {
       },
     });
     const isFirstAsking = reply.code?.endsWith(`.${ACTOR_REQUIRED}`) && !mcpReq.inputResponses;
-    if (isFirstAsking && canBeAsked(mcpReq.envelope)) return askForActor();
-    return {
-      content: [{ type: "text", text: JSON.stringify(reply) }],
-      structuredContent: reply,
-      isError: isError(reply),
-    };
+    return isFirstAsking && canBeAsked(mcpReq.envelope) ? askForActor() : resultOf(reply);
   });
+}
+
+/** A gate that holds or an input still to come is an answer; a bad call or a fault is an error. */
+function resultOf(reply: Reply): CallToolResult {
+  const { status, field_errors } = reply;
+  return {
+    content: [{ type: "text", text: JSON.stringify(reply) }],
+    structuredContent: reply,
+    isError: status === "failed" || status === "upstream_failure" || status === "blocked" && field_errors !== undefined,
+  };
 }
 
 /** Only a modern request has an envelope. */
@@ -88,62 +99,16 @@ function askForActor(): ReturnType<typeof inputRequired> {
   return inputRequired({ inputRequests: { [ACTOR_REQUIRED]: request } });
 }
 
-/** A gate that holds or an input still to come is an answer; a bad call or a fault is an error. */
-function isError({ status, field_errors }: Reply): boolean {
-  return status === "failed" || status === "upstream_failure" || (status === "blocked" && field_errors !== undefined);
-}
-
-function schemaUri({ server, tool }: MountedTool): string {
-  return `lvke://schemas/${server.name}/${tool.name}/input`;
-}
-
-function serveResources({ server }: McpServer, host: Host, mount: Mount): void {
-  const guarded = <T>(work: Promise<T>, refused: (message: string) => Error): Promise<T> =>
-    work.catch((error) => {
-      if (error instanceof Refusal) throw refused(error.message);
-      const { message } = reportFault(host, nameOf(mount), "resources", error);
-      throw new ProtocolError(ProtocolErrorCode.InternalError, message);
-    });
-
-  server.setRequestHandler("resources/templates/list", () => ({
-    resourceTemplates: mount.kinds.map(({ name, label }) => {
-      const [domain, segment] = name.split("/");
-      const uriTemplate = `lvke://${domain}/workspaces/{workspace_id}/${segment}/{id}`;
-      return { name, description: label, uriTemplate, mimeType: JSON_TYPE };
-    }),
+function servePrompts({ server }: McpServer, { skills }: Mount): void {
+  server.setRequestHandler("prompts/list", () => ({
+    prompts: skills.map(({ name, description }) => ({ name, description })),
   }));
-
-  server.setRequestHandler("resources/list", async ({ params }) => {
-    const { items, next_cursor } = await guarded(
-      listResources(openToRead(host, "default"), mount.kinds, params?.cursor, RESOURCE_PAGE),
-      (message) => new ProtocolError(ProtocolErrorCode.InvalidParams, message),
-    );
-    const schemas = params?.cursor ? [] : [...mount.tools.values()];
+  server.setRequestHandler("prompts/get", ({ params }) => {
+    const skill = skills.find(({ name }) => name === params.name);
+    if (!skill) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "本服务没有这个提示，见 prompts/list。");
     return {
-      resources: [
-        ...schemas.map((mounted) => ({ uri: schemaUri(mounted), name: `${mounted.tool.name} 的完整参数` })),
-        ...items.map(({ uri, id }) => ({ uri, name: id })),
-      ].map((resource) => ({ ...resource, mimeType: JSON_TYPE })),
-      nextCursor: next_cursor,
+      description: skill.description,
+      messages: [{ role: "user", content: { type: "text", text: skill.body } }],
     };
   });
-
-  server.setRequestHandler("resources/read", async ({ params: { uri } }) => ({
-    contents: [await guarded(readResource(host, mount, uri), (message) => new ResourceNotFoundError(uri, message))],
-  }));
-}
-
-async function readResource(host: Host, mount: Mount, uri: string): Promise<ReadResourceResult["contents"][number]> {
-  const described = [...mount.tools.values()].find((mounted) => schemaUri(mounted) === uri);
-  if (described) return { uri, mimeType: JSON_TYPE, text: JSON.stringify(fullInputSchema(described)) };
-
-  const address = parseUri(uri);
-  const workspace = openToRead(host, address.workspace);
-  const object = await objectAt(workspace, address);
-  if (address.file === undefined) {
-    const text = JSON.stringify({ ...await headerOf(workspace, object), content: object.content });
-    return { uri, mimeType: JSON_TYPE, text };
-  }
-  const file = fileOf(object, address.file);
-  return { uri, mimeType: file.media_type, blob: Buffer.from(await workspace.blob(file.sha256)).toString("base64") };
 }

@@ -4,6 +4,7 @@ import { label, workspaceId } from "./fields.ts";
 import type { JsonObject } from "./json.ts";
 import { type ObjectSchema, plainJsonSchema } from "./json_schema.ts";
 import { resourceTools } from "./resource_tools.ts";
+import { readSkill, type Skill } from "./skills.ts";
 import type { ServerDeclaration, Tool } from "./tool.ts";
 import type { Kind } from "./workspace.ts";
 
@@ -23,6 +24,7 @@ export interface Mount {
   servers: readonly ServerDeclaration[];
   tools: ReadonlyMap<string, MountedTool>;
   kinds: readonly Kind[];
+  skills: readonly Skill[];
 }
 
 const WORKSPACE = { workspace_id: workspaceId.optional() };
@@ -45,7 +47,12 @@ export function mount(servers: readonly ServerDeclaration[]): Mount {
   for (const server of servers) server.tools.forEach((tool) => add(server, tool));
   const formal = servers.find(({ role }) => role === "formal");
   if (formal) resourceTools.forEach((tool) => add(formal, tool));
-  return { servers, tools, kinds: servers.flatMap(({ kinds = [] }) => kinds) };
+  const skills = [...new Set(servers.flatMap(({ skills = [] }) => skills))].map(readSkill);
+  return { servers, tools, kinds: servers.flatMap(({ kinds = [] }) => kinds), skills };
+}
+
+export function nameOf({ servers }: Mount): string {
+  return servers.length === 1 ? servers[0].name : "lvke-mcp";
 }
 
 // Open, because 1.x clients check refusals against it too.

@@ -1,6 +1,7 @@
 import { jsonBytes } from "./json.ts";
 import { Refusal } from "./outcome.ts";
 
+export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 export const MAX_REPLY_BYTES = 24_000;
 
 /** What a page may take, leaving room for the envelope and a few other fields. */

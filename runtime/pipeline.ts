@@ -1,15 +1,19 @@
-// The one path of every call, from any transport: parse, run, catch, wrap.
-import { actorRequired } from "./actors.ts";
+// The one path of every call, from any transport: parse, admit, run, catch, wrap, record.
+import { Forbidden, hasRole, mayEnter, requireRole, requireWorkspace } from "./access.ts";
+import { actorRequired, samePerson } from "./actors.ts";
+import { passGate, recordCall } from "./audit/calls.ts";
 import { envelope, type Reply } from "./envelope.ts";
-import { type Host, openToRead, workspaceHolding } from "./host.ts";
+import { reportFault } from "./faults.ts";
+import { type Host, openToRead, openToWrite } from "./host.ts";
 import { once } from "./idempotency.ts";
-import { jsonBytes } from "./json.ts";
+import { jsonBytes, type JsonObject } from "./json.ts";
 import type { CommonArguments, Mount, MountedTool } from "./mount.ts";
-import { cancelled, invalidArguments, type Outcome, Refusal, type Shortfall } from "./outcome.ts";
+import { cancelled, invalidArguments, type Outcome, Refusal } from "./outcome.ts";
 import { MAX_REPLY_BYTES } from "./paging.ts";
+import { redacted } from "./secrets.ts";
 import type { Context } from "./tool.ts";
 import { parse } from "./validation.ts";
-import { FIRM_WORKSPACE, NotFound, Workspace, type WorkspaceReader } from "./workspace.ts";
+import { FIRM_WORKSPACE, NotFound, SERVICE_WORKSPACE, type Workspace, type WorkspaceReader } from "./workspace.ts";
 
 export interface Caller {
   signal?: AbortSignal;
@@ -17,42 +21,105 @@ export interface Caller {
 }
 
 /** Never throws: whatever goes wrong becomes a reply. */
-export async function callTool(
+export function callTool(
   host: Host,
   mount: Mount,
   mounted: MountedTool,
   rawArguments: unknown,
-  { signal = new AbortController().signal, onProgress }: Caller = {},
+  caller: Caller = {},
 ): Promise<Reply> {
-  const { server, tool } = mounted;
-  const started = performance.now();
-  let workspaceId: string | undefined;
-  const wrap = (outcome: Outcome): Reply => {
-    const reply = envelope(mounted, workspaceId, outcome);
-    if (jsonBytes(reply) > MAX_REPLY_BYTES) throw new Error(`the reply is over ${MAX_REPLY_BYTES} bytes`);
-    host.log("debug", server.name, `${tool.name} ${reply.status} ${Math.round(performance.now() - started)} ms`);
-    return reply;
-  };
+  return new Call(host, mount, mounted, caller).answer(rawArguments ?? {});
+}
 
-  async function attempt(): Promise<Reply> {
-    const parsed = parse(mounted.input, rawArguments ?? {});
+class Call {
+  readonly #started = performance.now();
+  readonly #warnings: string[] = [];
+  /** Undefined for a support server, and until the call has named one that it may enter. */
+  #workspaceId: string | undefined;
+  #actor: string | undefined;
+  #input: JsonObject = {};
+  /** Its own first. */
+  #writingTo: Workspace[] = [];
+
+  constructor(
+    private readonly host: Host,
+    private readonly mount: Mount,
+    private readonly mounted: MountedTool,
+    private readonly caller: Caller,
+  ) {
+    this.#actor = host.principal?.name ?? host.config.actor;
+  }
+
+  async answer(rawArguments: unknown): Promise<Reply> {
+    let refusal: Refusal | undefined;
+    const reply = await this.#attempt(rawArguments)
+      .catch(async (error) => {
+        if (!(error instanceof Refusal)) throw error;
+        refusal = error instanceof NotFound && this.mounted.server.locatesIds ? await this.#located(error) : error;
+        return this.#wrap(refusal.shortfall);
+      })
+      .catch((error) => this.#failed(error));
+    // Work that is not on record is not acknowledged; repeating the call is safe.
+    return await this.#record(reply, refusal).then(
+      () => reply,
+      (error) => refusal || reply.status === "failed" ? reply : this.#failed(error),
+    );
+  }
+
+  async #attempt(rawArguments: unknown): Promise<Reply> {
+    const { host, mounted: { server, tool } } = this;
+    requireRole(host.principal, server, tool);
+    const parsed = parse(this.mounted.input, rawArguments);
     if (!parsed.ok) throw invalidArguments(parsed.faults);
-    const { actor = host.config.actor, idempotency_key, ...input } = parsed.value as CommonArguments;
+    const { actor, idempotency_key, ...input } = parsed.value as CommonArguments;
+    this.#actAs(actor);
     if (server.role === "formal") {
-      workspaceId = input.workspace_id ?? "default";
+      const named = input.workspace_id ?? "default";
+      if (!tool.needsNoWorkspace) requireWorkspace(host.principal, named);
+      this.#workspaceId = named;
       delete input.workspace_id;
     }
-    if (tool.signs && actor === undefined) throw actorRequired();
-    const home = workspaceId ?? FIRM_WORKSPACE;
+    this.#input = input;
+    const home = this.#workspaceId ?? FIRM_WORKSPACE;
+    if (tool.effect === "reads") {
+      return this.#wrap(await tool.run(input, this.#context(openToRead(host, home), openToRead(host, FIRM_WORKSPACE))));
+    }
 
-    const contextIn = <W extends WorkspaceReader>(enter: (id: string) => W): Context<W> => ({
-      workspace: enter(home),
-      firm: enter(FIRM_WORKSPACE),
-      open: (id) => openToRead(host, id),
-      kinds: mount.kinds,
+    const workspace = openToWrite(host, home, this.#actor);
+    const firm = home === FIRM_WORKSPACE
+      ? workspace
+      : openToWrite(host, FIRM_WORKSPACE, this.#actor, { locked: !hasRole(host.principal, "reviewer") });
+    this.#writingTo = [...new Set([workspace, firm])];
+    if (tool.signs && this.#actor === undefined) throw actorRequired();
+    this.#warnings.push(...await passGate(host, workspace, tool));
+    const work = async (): Promise<Reply> => this.#wrap(await tool.run(input, this.#context(workspace, firm)));
+    return await (idempotency_key === undefined ? work() : once(workspace, idempotency_key, [tool.name, input], work));
+  }
+
+  #actAs(given: string | undefined): void {
+    const { principal, config } = this.host;
+    if (given === undefined) return;
+    if (!principal) this.#actor = redacted(config, given);
+    else if (!samePerson(given, principal.name)) {
+      this.#warnings.push(`actor 参数未采用：记录的是令牌的持有人 ${principal.name}。`);
+    }
+  }
+
+  #context<W extends WorkspaceReader>(workspace: W, firm: W): Context<W> {
+    const { host, caller: { signal = new AbortController().signal, onProgress } } = this;
+    return {
+      workspace,
+      firm,
+      open: (id) => {
+        requireWorkspace(host.principal, id);
+        return openToRead(host, id);
+      },
+      kinds: this.mount.kinds,
       config: host.config,
       channel: host.channel,
-      actor,
+      actor: this.#actor,
+      principal: host.principal,
+      principals: async () => (await import("./principals.ts")).listPrincipals(host),
       network: host.network,
       now: host.now,
       signal,
@@ -62,56 +129,38 @@ export async function callTool(
         await new Promise((resolve) => setTimeout(resolve));
         if (signal.aborted) throw cancelled();
       },
-    });
-    if (tool.effect === "reads") return wrap(await tool.run(input, contextIn((id) => openToRead(host, id))));
-
-    const context = contextIn((id) =>
-      new Workspace(id, host.store.workspace(id), () => ({ at: host.now().toISOString(), actor }))
-    );
-    const work = async (): Promise<Reply> => wrap(await tool.run(input, context));
-    return idempotency_key === undefined
-      ? await work()
-      : await once(context.workspace, idempotency_key, [tool.name, input], work);
+    };
   }
 
-  return await attempt()
-    .catch(async (error) => {
-      throw error instanceof NotFound && server.locatesIds ? await located(host, error) : error;
-    })
-    .catch((error) => error instanceof Refusal ? wrap(error.shortfall) : Promise.reject(error))
-    .catch((error) => wrap(reportFault(host, server.name, tool.name, error)));
-}
+  #wrap(outcome: Outcome): Reply {
+    const { host, mounted } = this;
+    const warnings = [...this.#warnings, ...outcome.warnings ?? []];
+    const reply = envelope(mounted, this.#workspaceId, { ...outcome, warnings });
+    if (jsonBytes(reply) > MAX_REPLY_BYTES) throw new Error(`the reply is over ${MAX_REPLY_BYTES} bytes`);
+    const taken = Math.round(performance.now() - this.#started);
+    host.log("debug", mounted.server.name, `${mounted.tool.name} ${reply.status} ${taken} ms`);
+    return reply;
+  }
 
-async function located(host: Host, missing: NotFound): Promise<Refusal> {
-  const home = await workspaceHolding(host, missing.id);
-  if (home === undefined) return missing;
-  return new Refusal(
-    "wrong_workspace",
-    `${missing.id} 属于工作区 ${home}，对象不能跨工作区使用，请核对 workspace_id。`,
-  );
-}
+  #failed(error: unknown): Reply {
+    return this.#wrap(reportFault(this.host, this.mounted.server.name, this.mounted.tool.name, error));
+  }
 
-const STORAGE_FAULTS: Record<string, string> = {
-  EACCES: "没有读写权限",
-  EPERM: "没有读写权限",
-  EROFS: "所在磁盘只读",
-  ENOSPC: "磁盘已满",
-  EDQUOT: "磁盘配额已满",
-  ENOTDIR: "路径中有一级不是文件夹",
-  EEXIST: "路径中有一级不是文件夹",
-};
+  /** A call that never reached a workspace is recorded in the service's own chain. */
+  async #record(reply: Reply, refusal: Refusal | undefined): Promise<void> {
+    const { host, mounted: { tool } } = this;
+    if (tool.effect === "reads" && !(refusal instanceof Forbidden)) return;
+    const chains = this.#writingTo.length > 0 ? this.#writingTo : [openToWrite(host, SERVICE_WORKSPACE, this.#actor)];
+    await recordCall(host, chains, { tool, input: this.#input, reply, refusal });
+  }
 
-/** The detail goes to the log; the caller gets a trace id, and no path or stack. */
-export function reportFault(host: Host, server: string, during: string, error: unknown): Shortfall {
-  const traceId = `mcp_${crypto.randomUUID().replaceAll("-", "")}`;
-  host.log("error", server, `${during} ${traceId} ${error instanceof Error ? error.stack : error}`);
-  const cause = error instanceof Error && "code" in error ? STORAGE_FAULTS[String(error.code)] : undefined;
-  return {
-    status: "failed",
-    code: cause ? "storage_unavailable" : "internal_error",
-    message: cause
-      ? `无法使用数据目录或输出目录：${cause}。请检查 LVKE_MCP_DATA_DIR 和 LVKE_MCP_OUTPUT_DIR（${traceId}）。`
-      : `程序内部错误，未给出结果。请把追踪号 ${traceId} 和标准错误日志交给维护人员。`,
-    data: { trace_id: traceId },
-  };
+  async #located(missing: NotFound): Promise<Refusal> {
+    const { store, principal } = this.host;
+    for (const name of (await store.workspaces()).filter((name) => mayEnter(principal, name))) {
+      if (!await openToRead(this.host, name).has(missing.id)) continue;
+      const message = `${missing.id} 属于工作区 ${name}，对象不能跨工作区使用，请核对 workspace_id。`;
+      return new Refusal("wrong_workspace", message);
+    }
+    return missing;
+  }
 }

@@ -9,17 +9,16 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Host } from "./host.ts";
 import { isObject, utf8 } from "./json.ts";
 import { lines } from "./lines.ts";
-import { mcpServer, nameOf } from "./mcp.ts";
-import type { Mount } from "./mount.ts";
+import { mcpServer } from "./mcp.ts";
+import { type Mount, nameOf } from "./mount.ts";
+import { MAX_MESSAGE_BYTES } from "./paging.ts";
 import { writeAll } from "./store/files.ts";
-
-export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 
 /** How long calls in flight may take to answer once the client has closed its end. */
 const DRAIN_MS = 5_000;
 
 export function serveOnStdio(host: Host, mount: Mount): void {
-  serveStdio(() => mcpServer(host, mount), {
+  serveStdio(({ era }) => mcpServer(host, mount, era), {
     transport: new LineTransport(),
     // The SDK's messages can quote the request, which must stay out of the log.
     onerror: (error) => host.log("warning", nameOf(mount), `protocol error (${error.name})`),

@@ -1,11 +1,13 @@
 import * as z from "zod";
+import type { Principal, Role } from "./access.ts";
 import type { Config } from "./config.ts";
 import type { Network } from "./network.ts";
 import type { Outcome } from "./outcome.ts";
+import type { Holder } from "./principals.ts";
 import type { Kind, Workspace, WorkspaceReader } from "./workspace.ts";
 
 /** How a call arrived. Local paths mean something only on `stdio` and `cli`. */
-export type Channel = "stdio" | "cli";
+export type Channel = "stdio" | "cli" | "http";
 
 export interface Context<W extends WorkspaceReader = WorkspaceReader> {
   /** The call's workspace; for a support server, the firm's. */
@@ -19,6 +21,9 @@ export interface Context<W extends WorkspaceReader = WorkspaceReader> {
   config: Config;
   channel: Channel;
   actor: string | undefined;
+  /** Whose token the call came with; it is then the actor. */
+  principal: Principal | undefined;
+  principals(): Promise<Holder[]>;
   network: Network;
   now(): Date;
   signal: AbortSignal;
@@ -38,6 +43,16 @@ interface Declaration<Shape extends z.ZodRawShape, Effect, C> {
   deepInput?: z.ZodRawShape;
   /** It is a sign-off or a release, and runs only for a named actor. */
   signs?: boolean;
+  /** It makes a candidate the confirmed version, which takes more trust than writing one. */
+  confirms?: boolean;
+  /** The role that it takes over HTTP, where its server and `signs` do not tell. */
+  role?: Role;
+  /** It says something of the service alone, so a token of any workspace may call it. */
+  needsNoWorkspace?: boolean;
+  /** It writes its own entry in the audit chain. */
+  auditsItself?: boolean;
+  /** It can outlast a client's timeout, and runs as a task for a client that takes tasks. */
+  long?: boolean;
   /** It reaches the network. */
   openWorld?: boolean;
   /** It takes records away, as opposed to adding new ones. */
@@ -53,6 +68,13 @@ export function tool<Shape extends z.ZodRawShape, Effect extends "reads" | "writ
   return declaration as Tool;
 }
 
+/** A resource that is worked out when it is read. Its `uri` may end in one `{variable}`. */
+export interface View {
+  uri: string;
+  name: string;
+  read(workspace: WorkspaceReader, variable: string): unknown;
+}
+
 export interface ServerDeclaration {
   name: string;
   /** A support server's answer never stands in for a formal object, and has a smaller envelope. */
@@ -65,6 +87,9 @@ export interface ServerDeclaration {
   instructions: string;
   tools: readonly Tool[];
   kinds?: readonly Kind[];
+  views?: readonly View[];
+  /** The text of each SKILL.md that it serves as a prompt. */
+  skills?: readonly string[];
   /** An id that another workspace holds is refused as `wrong_workspace`, with that workspace's name. */
   locatesIds?: boolean;
 }

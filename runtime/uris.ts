@@ -20,20 +20,22 @@ export interface Address {
 
 const ADDRESS = /^lvke:\/\/([a-z-]+)\/workspaces\/([^/]+)\/([a-z-]+)\/([^/]+)(?:\/files\/([^/]+))?$/;
 
-export function parseUri(uri: string): Address {
-  const [, domain, workspace, segment, id, file] = ADDRESS.exec(uri) ?? [];
+function decoded(segment: string): string | undefined {
   try {
-    if (OBJECT_ID.test(id)) {
-      return {
-        // No call can name the firm's workspace as its own, but any may read an object of it.
-        workspace: workspace === FIRM_WORKSPACE ? workspace : workspaceId.parse(decodeURIComponent(workspace)),
-        kind: `${domain}/${segment}`,
-        id,
-        file: file && decodeURIComponent(file),
-      };
-    }
+    return decodeURIComponent(segment);
   } catch {
-    // A bad escape or workspace name is one more way not to be an address.
+    return undefined;
   }
+}
+
+/** No call can name the firm's workspace as its own, but any may read an object of it. */
+export function workspaceIn(segment: string): string | undefined {
+  return segment === FIRM_WORKSPACE ? segment : workspaceId.safeParse(decoded(segment)).data;
+}
+
+export function parseUri(uri: string): Address {
+  const [, domain, written = "", segment, id, name] = ADDRESS.exec(uri) ?? [];
+  const [workspace, file] = [workspaceIn(written), name && decoded(name)];
+  if (workspace && OBJECT_ID.test(id) && !name === !file) return { workspace, kind: `${domain}/${segment}`, id, file };
   throw new Refusal("uri_invalid", "资源地址无效，应形如 lvke://<领域>/workspaces/<工作区>/<类别>/<编号>。");
 }

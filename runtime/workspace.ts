@@ -1,10 +1,12 @@
 import { canonicalJson, sha256, utf8 } from "./json.ts";
 import { type ObjectRef, Refusal } from "./outcome.ts";
-import type { Listing, Stamp, WorkspaceStore } from "./store/store.ts";
+import type { Listing, Scratch, Stamp, WorkspaceStore } from "./store/store.ts";
 import { FORMAT } from "./version.ts";
 
 /** The firm's own records: what support servers read and write. */
 export const FIRM_WORKSPACE = "_firm";
+/** Tokens, tasks and the record of refused requests. No call can reach it. */
+export const SERVICE_WORKSPACE = "_service";
 
 /** A kind of object, whose content is a `T`. */
 export interface Kind<T = unknown> {
@@ -46,7 +48,7 @@ export interface Version {
   note?: string;
 }
 
-const ID_DIGITS = 24;
+export const ID_DIGITS = 24;
 
 function heads(line: string): Stream<Version> {
   return { name: `lines/${line}` };
@@ -58,7 +60,12 @@ function makers(id: string): Stream<null> {
 }
 
 function decode<T>(text: string, what: string): T {
-  const record: T & { format: number } = JSON.parse(text);
+  let record: T & { format: number };
+  try {
+    record = JSON.parse(text);
+  } catch {
+    throw new Damaged(`记录 ${what} 无法读出`);
+  }
   if (record.format > FORMAT) {
     const message =
       `${what} 由更新版本的 lvke-mcp 写入（存储格式 ${record.format}，本程序支持到 ${FORMAT}），请升级程序。`;
@@ -82,8 +89,14 @@ export async function idOf<T>(kind: Kind<T>, content: T, lineage: Lineage = {}):
   return (await encode(kind, content, lineage)).object.id;
 }
 
-function damaged(what: string): Refusal {
-  return new Refusal("integrity_failed", `${what} 的内容与其哈希不符，存储已被改动或损坏，请从备份恢复。`);
+export class Damaged extends Refusal {
+  constructor(what: string) {
+    super("integrity_failed", `${what}，存储已被改动或损坏，请从备份恢复。`);
+  }
+}
+
+function damaged(what: string): Damaged {
+  return new Damaged(`${what} 的内容与其哈希不符`);
 }
 
 function conflict(): Refusal {
@@ -112,6 +125,10 @@ export class WorkspaceReader {
     return { id, kind, parents, previous, line, content };
   }
 
+  has(id: string): Promise<boolean> {
+    return this.store.hasObject(id);
+  }
+
   async getAny(id: string): Promise<Stored> {
     const object = await this.find(id);
     if (object) return object;
@@ -136,10 +153,25 @@ export class WorkspaceReader {
     return (await Promise.all(byKind)).flat();
   }
 
-  async blob(hash: string): Promise<Uint8Array> {
+  async findBlob(hash: string): Promise<Uint8Array | undefined> {
     const bytes = await this.store.getBlob(hash);
-    if (!bytes || await sha256(bytes) !== hash) throw damaged(`文件 ${hash}`);
+    if (bytes && await sha256(bytes) !== hash) throw damaged(`文件 ${hash}`);
     return bytes;
+  }
+
+  async blob(hash: string): Promise<Uint8Array> {
+    const bytes = await this.findBlob(hash);
+    if (!bytes) throw damaged(`文件 ${hash}`);
+    return bytes;
+  }
+
+  get scratch(): Scratch {
+    return this.store.scratch;
+  }
+
+  /** Entries as they are stored, for a reader that has to cope with damage. */
+  lines(stream: Stream<unknown>, from: number, limit: number): Promise<string[]> {
+    return this.store.read(stream.name, from, limit);
   }
 
   length(stream: Stream<unknown>): Promise<number> {
@@ -147,7 +179,7 @@ export class WorkspaceReader {
   }
 
   async entries<T>(stream: Stream<T>, from = 0, limit = Infinity): Promise<Entry<T>[]> {
-    return (await this.store.read(stream.name, from, limit)).map((text) => decode<Entry<T>>(text, stream.name));
+    return (await this.lines(stream, from, limit)).map((text) => decode<Entry<T>>(text, stream.name));
   }
 
   /** The newest entry, and the length that an append based on it must expect. */
@@ -172,7 +204,10 @@ export class WorkspaceReader {
 }
 
 export class Workspace extends WorkspaceReader {
-  constructor(id: string, store: WorkspaceStore, private readonly stamp: () => Stamp) {
+  /** What has been put through this handle, for the call's audit entry. */
+  readonly written = { objects: new Set<string>(), blobs: new Set<string>() };
+
+  constructor(id: string, store: WorkspaceStore, readonly stamp: () => Stamp) {
     super(id, store);
   }
 
@@ -183,6 +218,7 @@ export class Workspace extends WorkspaceReader {
     // The maker goes first, so that a kill in between cannot let an author sign off their own work.
     if (kind.authored && stamp.actor !== undefined) await this.recordMaker(object.id, stamp.actor);
     await this.store.putObject(kind.name, { id: object.id, ...stamp, parents: object.parents }, bytes);
+    this.written.objects.add(object.id);
     return object;
   }
 
@@ -196,12 +232,13 @@ export class Workspace extends WorkspaceReader {
   async putBlob(bytes: Uint8Array): Promise<string> {
     const hash = await sha256(bytes);
     await this.store.putBlob(hash, bytes);
+    this.written.blobs.add(hash);
     return hash;
   }
 
   /** False if another writer got there first. */
-  tryAppend<T>(stream: Stream<T>, expectedLength: number, value: T): Promise<boolean> {
-    return this.store.append(stream.name, expectedLength, JSON.stringify({ format: FORMAT, ...this.stamp(), value }));
+  tryAppend<T>(stream: Stream<T>, expectedLength: number, value: T, stamp: Stamp = this.stamp()): Promise<boolean> {
+    return this.store.append(stream.name, expectedLength, JSON.stringify({ format: FORMAT, ...stamp, value }));
   }
 
   async append<T>(stream: Stream<T>, expectedLength: number, value: T): Promise<void> {

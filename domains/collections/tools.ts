@@ -39,7 +39,8 @@ const SHOWN_IDS = 20;
 /** For a collection that reads its own files. */
 export function importTool<T, Shape extends z.ZodRawShape = Record<never, never>>(
   collection: Collection<T>,
-  { description, input, read, after }: Importer<Shape> & {
+  { description, input, read, after, long }: Importer<Shape> & {
+    long?: boolean;
     read(input: ImportInput<Shape>, context: WriteContext): Promise<Batch<T>>;
     /** Brings what is derived from the collection up to date, so that the next search need not. */
     after?(context: WriteContext): Promise<unknown>;
@@ -49,6 +50,7 @@ export function importTool<T, Shape extends z.ZodRawShape = Record<never, never>
     name: importToolOf(collection),
     description,
     effect: "writes",
+    long,
     input: { ...IMPORT_ARGUMENTS, ...input },
     run: async (given, context) => {
       const input = given as ImportInput<Shape>;

@@ -45,7 +45,7 @@ function refusedAt(candidate_status: Status, code: string, rule: string): Refusa
 export async function review(
   shelves: Shelves<Workspace>,
   candidate: Stored<Candidate>,
-  request: Pick<Review, "decision" | "review_note" | "required_changes" | "reviewer">,
+  request: Pick<Review, "decision" | "review_note" | "required_changes" | "reviewer" | "identity">,
 ): Promise<Stored<Review>> {
   const { decision, required_changes, reviewer } = request;
   const { id: candidate_id } = candidate;
@@ -71,7 +71,7 @@ export async function review(
       throw refusedAt(status, "knowledge_candidate_not_accepted", "只有已通过或现行的知识才能撤回");
     }
     const reviewed_at = shelves.now().toISOString();
-    const content: Review = { ...request, candidate_id, identity: "declared", reviewed_at };
+    const content: Review = { ...request, candidate_id, reviewed_at };
     return await drafted(REVIEWS, content, { parents: [candidate_id] });
   });
   return madeIn(ledger)!;

@@ -1,4 +1,5 @@
 // What reports store.
+import type { Head } from "../../runtime/audit/chain.ts";
 import type { WithFiles } from "../../runtime/deliver.ts";
 import type { EvidencePolicy } from "../../runtime/outcome.ts";
 import type { Kind } from "../../runtime/workspace.ts";
@@ -105,6 +106,7 @@ export interface Release {
   artifact_id: string;
   docx_sha256: string;
   review_id: string;
+  audit_head: Head;
   note?: string;
 }
 

@@ -1,4 +1,5 @@
 // Which file of a revision is the candidate for release, and the record that it was released.
+import { headOf } from "../../runtime/audit/chain.ts";
 import { objectId, prose } from "../../runtime/fields.ts";
 import type { Entry, Stream, Workspace, WorkspaceReader } from "../../runtime/workspace.ts";
 import { type Release, RELEASES } from "./records.ts";
@@ -37,10 +38,12 @@ export async function releaseOf(workspace: WorkspaceReader, artifactId: string):
 /** An artifact is released once: of two at the same moment, both get the first record. */
 export async function recordRelease(
   workspace: Workspace,
-  content: Release,
+  content: Omit<Release, "audit_head">,
   reviewReleaseId: string,
 ): Promise<ReleaseEntry> {
-  const { id } = await workspace.put(RELEASES, content, { parents: [content.artifact_id, reviewReleaseId] });
+  const { id } = await workspace.put(RELEASES, { ...content, audit_head: await headOf(workspace) }, {
+    parents: [content.artifact_id, reviewReleaseId],
+  });
   await workspace.tryAppend(releases(content.artifact_id), 0, { release_id: id });
   return (await releaseOf(workspace, content.artifact_id))!;
 }

@@ -1,5 +1,5 @@
 // What people decide about a review, and the gates on each decision.
-import { samePerson } from "../../runtime/actors.ts";
+import { identityOf, samePerson } from "../../runtime/actors.ts";
 import { dateInChina } from "../../runtime/dates.ts";
 import { invalidArgument, Refusal } from "../../runtime/outcome.ts";
 import type { WriteContext } from "../../runtime/tool.ts";
@@ -8,6 +8,7 @@ import { type CompleteBinding, type EvidenceBinding, resolveBindings, sourcesIn 
 import { blocks } from "../rules/rule.ts";
 import { CATALOGUE } from "./catalogue.ts";
 import { type Attestation, type Disposition, type Event, type RuleReview, tryLog } from "./log.ts";
+import { signalVerdict } from "./signals.ts";
 import { isActive, openReview, type State, stateOf, type Tracked } from "./state.ts";
 import { authorsOf } from "./targets.ts";
 
@@ -118,10 +119,10 @@ function settled({ outcomes }: State, reviews: AttestationRequest["rule_reviews"
 }
 
 /** The context has an actor. */
-export function attest(context: WriteContext, reviewId: string, request: AttestationRequest): Promise<State> {
+export async function attest(context: WriteContext, reviewId: string, request: AttestationRequest): Promise<State> {
   const { workspace, now } = context;
   const actor = context.actor!;
-  return decide(context, reviewId, async (state) => {
+  const attested = await decide(context, reviewId, async (state) => {
     const finding = requestRuledOn(state, request);
     const authors = await authorsOf(workspace, state.preparation.content.target);
     const conflict = authors.some((author) => samePerson(author, actor))
@@ -136,7 +137,7 @@ export function attest(context: WriteContext, reviewId: string, request: Attesta
       ...request,
       finding_id: finding?.finding_id,
       rule_reviews: settled(state, request.rule_reviews),
-      identity: "declared",
+      identity: identityOf(context),
       author_unknown: authors.length === 0,
     };
     const log = { ...state.log, events: [...state.log.events, { ...event, at: now().toISOString(), actor }] };
@@ -146,6 +147,8 @@ export function attest(context: WriteContext, reviewId: string, request: Attesta
     }
     return event;
   });
+  if (request.scope === "review") await signalVerdict(context, attested, request.verdict === "approve");
+  return attested;
 }
 
 export function whyNotPassing({ findings, outcomes }: State): string {

@@ -1,7 +1,7 @@
 // A review's events, each carrying the hash of the one before. All its state is computed from them.
 import { canonicalJson, sha256 } from "../../runtime/json.ts";
 import { Refusal } from "../../runtime/outcome.ts";
-import type { Entry, Stream, Workspace, WorkspaceReader } from "../../runtime/workspace.ts";
+import { Damaged, type Entry, type Stream, type Workspace, type WorkspaceReader } from "../../runtime/workspace.ts";
 import type { CompleteBinding } from "../evidence/binding.ts";
 import type { Severity } from "../rules/rule.ts";
 
@@ -107,7 +107,7 @@ export async function readLog(workspace: WorkspaceReader, review_id: string): Pr
   try {
     entries = await workspace.entries(links(review_id));
   } catch (error) {
-    if (error instanceof Refusal || error instanceof Deno.errors.PermissionDenied) throw error;
+    if (!(error instanceof Damaged)) throw error;
     throw damaged(review_id, "已被改动，无法读出");
   }
   let hash = review_id;

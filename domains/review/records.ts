@@ -1,4 +1,5 @@
 // What a review stores. All that changes about one is in its log.
+import type { Head } from "../../runtime/audit/chain.ts";
 import type { WithFiles } from "../../runtime/deliver.ts";
 import type { EvidencePolicy } from "../../runtime/outcome.ts";
 import type { Kind } from "../../runtime/workspace.ts";
@@ -102,6 +103,7 @@ export interface Review {
 export interface Release extends WithFiles {
   review_id: string;
   verdict: string;
+  audit_head: Head;
   sign_offs: { actor: string; at: string; scope: string; verdict: string; identity: string; author_unknown: boolean }[];
   waivers: { finding_id: string; waiver_scope: string; waiver_expires_at: string }[];
 }

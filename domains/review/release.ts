@@ -1,4 +1,5 @@
 // Freezing a review, and what stands in the way of it.
+import { headOf } from "../../runtime/audit/chain.ts";
 import { dateInChina } from "../../runtime/dates.ts";
 import { deliver, type DeliveredFile } from "../../runtime/deliver.ts";
 import { Refusal } from "../../runtime/outcome.ts";
@@ -107,6 +108,7 @@ export async function releaseReview(
       finding_id,
       ...waiver!,
     })),
+    audit_head: await headOf(workspace),
     ...recorded,
   };
   const { object: release, files } = await deliver(context, RELEASES, { parents: [reviewId], files: made, details });

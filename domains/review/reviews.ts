@@ -22,6 +22,7 @@ import {
   REVIEWS,
   type Target,
 } from "./records.ts";
+import { signalVerdict } from "./signals.ts";
 import { isActive, openReview, type State, type Tracked } from "./state.ts";
 import { openDeliverable } from "./subjects.ts";
 import { areVersions, lockTarget, type TargetInput } from "./targets.ts";
@@ -71,9 +72,9 @@ async function run(
   preparation: Preparation,
   mode: Mode,
 ): Promise<Review> {
-  const { workspace, checkpoint } = context;
+  const { workspace, config, checkpoint } = context;
   const deliverable = await openDeliverable(
-    { workspace, mode, occasion: await occasionOf(context) },
+    { workspace, config, mode, occasion: await occasionOf(context) },
     preparation,
     checkpoint,
   );
@@ -84,18 +85,21 @@ async function run(
 
 /** The same findings are the same review, so starting again does not shake off what its log holds. */
 async function begin(
-  { workspace, now, actor }: WriteContext,
+  context: WriteContext,
   preparation: Stored<Preparation>,
   content: Review,
   { previous, carried = [] }: { previous?: string; carried?: Carried[] } = {},
 ): Promise<State> {
+  const { workspace, now, actor } = context;
   const { id } = await workspace.put(REVIEWS, content, { parents: [preparation.id], previous });
   const log = await readLog(workspace, id);
   if (log.events.length === 0) {
     await tryLog(workspace, log, { type: "started", carried, at: now().toISOString(), actor });
   }
   await noteReview(workspace, id, preparation.content.target);
-  return openReview(workspace, id, now());
+  const state = await openReview(workspace, id, now());
+  if (state.verdict !== "incomplete") await signalVerdict(context, state, state.verdict !== "fail");
+  return state;
 }
 
 export async function startReview(context: WriteContext, preparationId: string, mode: Mode): Promise<State> {

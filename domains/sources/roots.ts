@@ -32,7 +32,7 @@ export function importRoots({ config, channel }: { config: Config; channel: Chan
   const real = (path: string): string => realPath(path) ?? path;
   const folders = [...new Set((config.importRoots?.filter(isFolder) ?? defaultRoots(config)).map(real))];
   // A root may well contain the data directory, and must not open one workspace's files to another.
-  const store = [join(config.dataDir, "workspaces"), join(config.tempDir, "uploads")].map(real);
+  const store = [join(config.dataDir, "workspaces"), join(config.tempDir, "scratch")].map(real);
   return {
     folders,
     warnings: (config.importRoots ?? []).filter((path) => !isFolder(path))

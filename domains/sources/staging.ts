@@ -1,8 +1,6 @@
-// The chunks of an open upload, as files named for their range. The files are the only record of what has arrived,
-// so a cleared scratch folder shows as gaps and never as a wrong file.
-import { join } from "node:path";
-import type { Config } from "../../runtime/config.ts";
-import { unlessMissing, writeWhole } from "../../runtime/store/files.ts";
+// The chunks of an open upload, each named for its range. They are the only record of what has arrived,
+// so cleared scratch space shows as gaps and never as a wrong file.
+import type { Scratch } from "../../runtime/store/store.ts";
 
 /** From `start` up to, and not including, `end`. */
 export interface Range {
@@ -10,27 +8,13 @@ export interface Range {
   end: number;
 }
 
-function entriesOf(folder: string): string[] {
-  return unlessMissing(() => [...Deno.readDirSync(folder)].map(({ name }) => name)) ?? [];
-}
-
-function remove(folder: string): void {
-  unlessMissing(() => Deno.removeSync(folder, { recursive: true }));
-}
-
 export class Staging {
-  readonly #parent: string;
-  readonly #folder: string;
+  constructor(private readonly scratch: Scratch, private readonly uploadId: string) {}
 
-  constructor({ tempDir }: Config, workspaceId: string, uploadId: string) {
-    this.#parent = join(tempDir, "uploads", workspaceId);
-    this.#folder = join(this.#parent, uploadId);
-  }
-
-  gaps(size: number): Range[] {
+  async gaps(size: number): Promise<Range[]> {
     const gaps: Range[] = [];
     let covered = 0;
-    for (const { start, end } of [...this.#ranges(), { start: size, end: size }]) {
+    for (const { start, end } of [...await this.#ranges(), { start: size, end: size }]) {
       if (start > covered) gaps.push({ start: covered, end: start });
       covered = Math.max(covered, end);
     }
@@ -38,44 +22,39 @@ export class Staging {
   }
 
   /** Stores the chunk, or returns the range of an earlier one that it contradicts. */
-  add(start: number, bytes: Uint8Array): Range | undefined {
+  async add(start: number, bytes: Uint8Array): Promise<Range | undefined> {
     const end = start + bytes.length;
-    const overlapping = this.#ranges().filter((range) => range.start < end && start < range.end);
-    const contradicted = overlapping.find((range) =>
-      this.#read(range).subarray(Math.max(0, start - range.start), end - range.start)
-        .some((byte, index) => byte !== bytes[Math.max(0, range.start - start) + index])
-    );
-    if (!contradicted) writeWhole(this.#path({ start, end }), bytes);
-    return contradicted;
+    for (const range of (await this.#ranges()).filter((range) => range.start < end && start < range.end)) {
+      const shared = (await this.#read(range)).subarray(Math.max(0, start - range.start), end - range.start);
+      if (shared.some((byte, index) => byte !== bytes[Math.max(0, range.start - start) + index])) return range;
+    }
+    await this.scratch.put(this.uploadId, `${start}-${end}`, bytes);
   }
 
-  join(size: number): Uint8Array {
+  async join(size: number): Promise<Uint8Array> {
     const whole = new Uint8Array(size);
-    for (const range of this.#ranges()) whole.set(this.#read(range), range.start);
+    for (const range of await this.#ranges()) whole.set(await this.#read(range), range.start);
     return whole;
   }
 
-  clear(): void {
-    remove(this.#folder);
+  clear(): Promise<void> {
+    return this.scratch.remove(this.uploadId);
   }
 
   /** The uploads of this workspace that have anything staged. */
-  neighbours(): string[] {
-    return entriesOf(this.#parent).filter((name) => /^ups_[0-9a-f]{24}$/.test(name));
+  async neighbours(): Promise<string[]> {
+    return (await this.scratch.folders()).filter((name) => /^ups_[0-9a-f]{24}$/.test(name));
   }
 
-  #ranges(): Range[] {
-    return entriesOf(this.#folder).filter((name) => /^\d+-\d+$/.test(name))
+  async #ranges(): Promise<Range[]> {
+    return (await this.scratch.list(this.uploadId)).filter((name) => /^\d+-\d+$/.test(name))
       .map((name) => name.split("-").map(Number))
       .map(([start, end]) => ({ start, end }))
       .sort((a, b) => a.start - b.start);
   }
 
-  #path({ start, end }: Range): string {
-    return join(this.#folder, `${start}-${end}`);
-  }
-
-  #read(range: Range): Uint8Array {
-    return Deno.readFileSync(this.#path(range));
+  /** A chunk that has just been cleared is empty, which the file's hash then shows. */
+  async #read({ start, end }: Range): Promise<Uint8Array> {
+    return await this.scratch.get(this.uploadId, `${start}-${end}`) ?? new Uint8Array();
   }
 }

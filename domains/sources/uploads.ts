@@ -32,7 +32,7 @@ function steps(id: string): Stream<Step> {
   return { name: `uploads/${id}` };
 }
 
-export async function openUpload({ workspace, config, now }: Context, id: string): Promise<Upload> {
+export async function openUpload({ workspace, now }: Context, id: string): Promise<Upload> {
   const object = await workspace.get(UPLOADS, id);
   const [opened, closed] = await workspace.entries(steps(id));
   const expiresAt = new Date((opened ? Date.parse(opened.at) : 0) + LIFETIME_MS);
@@ -41,7 +41,7 @@ export async function openUpload({ workspace, config, now }: Context, id: string
     state: closed?.value.state ?? (now() < expiresAt ? "open" : "expired"),
     expiresAt,
     imported: closed?.value.state === "committed" ? closed.value.imported : undefined,
-    staging: new Staging(config, workspace.id, id),
+    staging: new Staging(workspace.scratch, id),
   };
 }
 
@@ -55,31 +55,31 @@ export async function beginUpload(context: WriteContext, declaration: Declaratio
     await context.workspace.tryAppend(steps(id), 0, { state: "open" });
     upload = await openUpload(context, id);
   }
-  for (const id of upload.staging.neighbours()) {
+  for (const id of await upload.staging.neighbours()) {
     const other = await context.workspace.find(id) && await openUpload(context, id);
-    if (other && other.state !== "open") other.staging.clear();
+    if (other && other.state !== "open") await other.staging.clear();
   }
   return upload;
 }
 
-export function addChunk(upload: Upload, offset: number, bytes: Uint8Array): void {
+export async function addChunk(upload: Upload, offset: number, bytes: Uint8Array): Promise<void> {
   requireOpen(upload);
   const { id, content: { size } } = upload.object;
   if (offset + bytes.length > size) {
     const message = `分块从 ${offset} 起共 ${bytes.length} 字节，超出声明的文件大小 ${size}。`;
     throw new Refusal("source_chunk_range_invalid", message);
   }
-  const earlier = upload.staging.add(offset, bytes);
+  const earlier = await upload.staging.add(offset, bytes);
   if (!earlier) return;
   throw new Refusal("source_chunk_overlap", `与已收到的分块 [${earlier.start}, ${earlier.end}) 重叠且内容不同。`, {
     next: [{ tool: "source_upload_abort", arguments: { upload_id: id }, reason: "若先前的分块有误，放弃后重新上传" }],
   });
 }
 
-export function progressOf(
+export async function progressOf(
   { object, staging }: Upload,
-): { received_bytes: number; missing_ranges: Range[]; missing_range_count: number } {
-  const gaps = staging.gaps(object.content.size);
+): Promise<{ received_bytes: number; missing_ranges: Range[]; missing_range_count: number }> {
+  const gaps = await staging.gaps(object.content.size);
   return {
     received_bytes: gaps.reduce((left, { start, end }) => left - (end - start), object.content.size),
     missing_ranges: gaps.slice(0, LISTED_GAPS),
@@ -91,7 +91,7 @@ export async function commitUpload(context: WriteContext, upload: Upload, parseN
   if (upload.imported) return upload.imported;
   requireOpen(upload);
   const { object: { id, content }, staging } = upload;
-  const progress = progressOf(upload);
+  const progress = await progressOf(upload);
   const [gap] = progress.missing_ranges;
   if (gap) {
     throw new Refusal(
@@ -108,14 +108,14 @@ export async function commitUpload(context: WriteContext, upload: Upload, parseN
       },
     );
   }
-  const imported = await importFile(context, staging.join(content.size), content, parseNow).catch((error) => {
+  const imported = await importFile(context, await staging.join(content.size), content, parseNow).catch((error) => {
     if (!(error instanceof Refusal) || error.shortfall.code === "cancelled") throw error;
     const next = [{ tool: "source_upload_abort", arguments: { upload_id: id }, reason: "放弃这次上传" }];
     throw new Refusal(error.shortfall.code, error.message, { ...error.shortfall, next });
   });
   // If another call closed the upload meanwhile, the file is imported all the same.
   await context.workspace.tryAppend(steps(id), 1, { state: "committed", imported });
-  staging.clear();
+  await staging.clear();
   return imported;
 }
 
@@ -125,7 +125,7 @@ export async function abortUpload(context: WriteContext, id: string): Promise<Up
   }
   const upload = await openUpload(context, id);
   if (upload.imported) throw alreadyCommitted(upload.imported);
-  upload.staging.clear();
+  await upload.staging.clear();
   return upload;
 }
 

@@ -13,6 +13,7 @@ import { findSimilarProjects, searchArchive } from "./searching.ts";
 const reindex = (context: Context): Promise<void> => withArchive(context, () => {});
 
 const importArchive = importTool(ARCHIVE, {
+  long: true,
   description:
     "导入一份历史报告，或一个文件夹（含子文件夹）中的全部报告：DOCX、DOC、PDF、OFD、Markdown。正文相同的是同一份，再次导入可补改行业等标注。没有文字的扫描件被拒绝。",
   input: {

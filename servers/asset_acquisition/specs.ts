@@ -99,6 +99,7 @@ export const confirmSpec = tool({
   name: "acquisition_confirm_spec",
   description: "确认候选 spec，得到新的 spec_id。还有正式缺口的确认为估算：能测算和出表，不能批准和发布。",
   effect: "writes",
+  confirms: true,
   input: { spec_id, note: prose(2000).optional() },
   run: async ({ spec_id, note }, { workspace }): Promise<Outcome> => {
     const { assess, doubtsOnEvidence, gradeOf, policyOf, readSpec, storeSpec } = await acquisition();

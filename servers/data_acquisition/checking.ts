@@ -4,6 +4,7 @@ import { settled } from "../../domains/sources/web/batch.ts";
 import { tavilyUsage } from "../../domains/sources/web/tavily.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import { page } from "../../runtime/paging.ts";
+import { masked } from "../../runtime/secrets.ts";
 import { tool } from "../../runtime/tool.ts";
 import { clipped, readRest, tally, url } from "./shared.ts";
 
@@ -55,6 +56,7 @@ export const dataProviderStatus = tool({
       data: {
         tavily: {
           key_configured: key !== undefined,
+          key: key && masked(key),
           key_accepted: usage ? true : failure.shortfall.code === "provider_auth_failed" ? false : null,
           credits_used: usage?.key.usage ?? null,
           credits_limit: usage?.key.limit ?? null,

@@ -82,6 +82,7 @@ export const dataDiscover = tool({
   name: "data_discover",
   description: "多次搜索并筛选、去重，得到候选来源清单；再用 data_collect 采集选中的候选。每次搜索耗 1 个额度。",
   effect: "writes",
+  long: true,
   openWorld: true,
   input: {
     queries: z.array(query).min(1).max(10),

@@ -99,6 +99,7 @@ export const confirmQuality = tool({
   name: "dr_confirm_quality",
   description: "按门槛确认研究包，通过即完成研究。引用错误不能放行。",
   effect: "writes",
+  confirms: true,
   input: {
     research_package_id: objectId(RESEARCH_PACKAGES.prefix),
     accept_material_limitations: z.boolean().default(false),

@@ -175,6 +175,7 @@ export const monteCarlo = tool({
   description:
     "蒙特卡洛概率分析，每个样本都重算整个模型。返回各项收益的均值、标准差、分位数和直方图，净现值不小于 0 的概率，以及各变量的影响大小。同一 seed 结果相同；可报告进度和取消。",
   effect: "writes",
+  long: true,
   input: {
     run_id: runId,
     distributions: z.array(distribution).min(1).max(50),

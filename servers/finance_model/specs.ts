@@ -172,6 +172,7 @@ export const confirmSpec = tool({
   description:
     "确认一份完整的候选 spec，得到新的 spec_id。若它由已确认的 spec 修改而来，原 spec 及其测算和报表随即过期，但仍可读。",
   effect: "writes",
+  confirms: true,
   input: { spec_id: specId, note: z.string().max(2000).optional().describe("确认说明") },
   run: async ({ spec_id, note }, { workspace }) => {
     const candidate = await workspace.get(SPECS, spec_id);

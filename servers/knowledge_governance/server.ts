@@ -1,6 +1,8 @@
 import { CANDIDATES, RELEASES, REVIEWS } from "../../domains/knowledge/records.ts";
 import type { ServerDeclaration } from "../../runtime/tool.ts";
+import { auditTail, canary, health, listPrincipals, whoami } from "./operations.ts";
 import { listCandidates, search } from "./reading.ts";
+import { executeGoverned, gateAction, logProof, recordSignal, TRUST_VIEWS, trustCheck } from "./trust.ts";
 import { publishRelease, reviewCandidate, submitCandidate } from "./writing.ts";
 
 export const server: ServerDeclaration = {
@@ -13,8 +15,26 @@ export const server: ServerDeclaration = {
     "积累：knowledge_submit_candidate → knowledge_review_candidate → knowledge_publish_release。报告章节须先经 review_score_section 评分合格。",
     "复核须由提交人以外的人作出：actor 只填用户告知的姓名，不要自拟。",
     "更新已发布的知识：带 supersedes_memory_id 提交新候选。停用：复核时给 withdrawn。",
+    "trust_ 开头的工具查看和记录各人的信任分；ops_ 开头的查看身份、审计链和服务状态。",
   ].join("\n"),
-  tools: [submitCandidate, listCandidates, reviewCandidate, publishRelease, search],
+  tools: [
+    submitCandidate,
+    listCandidates,
+    reviewCandidate,
+    publishRelease,
+    search,
+    trustCheck,
+    recordSignal,
+    gateAction,
+    logProof,
+    executeGoverned,
+    whoami,
+    listPrincipals,
+    auditTail,
+    health,
+    canary,
+  ],
+  views: TRUST_VIEWS,
   kinds: [CANDIDATES, REVIEWS, RELEASES],
   locatesIds: true,
 };

@@ -3,6 +3,7 @@ import { isShared, sameLabel, type Statement, submission } from "../../domains/k
 import type { Shelves } from "../../domains/knowledge/ledger.ts";
 import { type Candidate, CANDIDATES, DECISIONS } from "../../domains/knowledge/records.ts";
 import { answersSameQuestion, nearlySameAs, searchEntries } from "../../domains/knowledge/search.ts";
+import { identityOf } from "../../runtime/actors.ts";
 import { prose } from "../../runtime/fields.ts";
 import type { JsonObject } from "../../runtime/json.ts";
 import { tool } from "../../runtime/tool.ts";
@@ -77,7 +78,11 @@ export const reviewCandidate = tool({
   },
   run: async ({ candidate_id, ...request }, context) => {
     const candidate = await context.workspace.get(CANDIDATES, candidate_id);
-    const review = await (await decisions()).review(context, candidate, { ...request, reviewer: context.actor! });
+    const review = await (await decisions()).review(context, candidate, {
+      ...request,
+      reviewer: context.actor!,
+      identity: identityOf(context),
+    });
     const { history: _history, ...standing } = await standingOf(context, candidate);
     const { decision, reviewer, identity, reviewed_at } = review.content;
     return {

@@ -223,6 +223,7 @@ export const confirmPlan = tool({
   name: "planning_confirm",
   description: "确认候选，得到新编号，并取代同类的现行对象。",
   effect: "writes",
+  confirms: true,
   input: { ...aStoredPlan, payload },
   deepInput: { payload: z.union(Object.values(CONFIRMATIONS)) },
   run: async ({ object_kind, target_id, payload }, { workspace, now }) => {
@@ -239,6 +240,7 @@ export const createPlan = tool({
   name: "planning_create",
   description: "只有一个方案时，一步编制并确认；检查相同。",
   effect: "writes",
+  confirms: true,
   input: { object_kind: z.enum(CREATED), project_context_id, payload },
   deepInput: { payload: z.union(CREATED.map((name) => KINDS[name].single!.schema.describe(name))) },
   run: async ({ object_kind, project_context_id: id, payload }, { workspace, now }) => {

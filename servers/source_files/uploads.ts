@@ -18,12 +18,12 @@ import { importResult } from "./results.ts";
 
 export const uploadId: z.ZodString = objectId(UPLOADS.prefix);
 
-export function uploadResult(upload: Upload): Outcome {
+export async function uploadResult(upload: Upload): Promise<Outcome> {
   const { object, state, expiresAt, imported } = upload;
   const upload_id = object.id;
   const data = { upload_id, state, total_size: object.content.size, file_id: imported?.fileId };
   if (state !== "open") return { data, objects: [object] };
-  const progress = progressOf(upload);
+  const progress = await progressOf(upload);
   const [gap] = progress.missing_ranges;
   const next: NextAction = gap
     ? {
@@ -65,7 +65,7 @@ export const uploadChunk = tool({
   },
   run: async ({ upload_id, offset_bytes, content_base64 }, context) => {
     const upload = await openUpload(context, upload_id);
-    addChunk(upload, offset_bytes, decodeBase64(content_base64, MAX_CHUNK_BYTES, "请分成更小的块。"));
+    await addChunk(upload, offset_bytes, decodeBase64(content_base64, MAX_CHUNK_BYTES, "请分成更小的块。"));
     return uploadResult(upload);
   },
 });

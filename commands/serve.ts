@@ -1,0 +1,51 @@
+import { localHost } from "../runtime/host.ts";
+import { service } from "../runtime/http/service.ts";
+import { mount } from "../runtime/mount.ts";
+import { Refusal } from "../runtime/outcome.ts";
+import { listPrincipals } from "../runtime/principals.ts";
+import { loadServers } from "../servers/catalogue.ts";
+import { readArguments } from "./arguments.ts";
+import type { Command } from "./dispatch.ts";
+import { serversIn, UsageError } from "./usage.ts";
+
+const USAGE = "serve [--host 127.0.0.1] [--port 8420] [服务...]";
+/** How often the counts of refused requests are brought up to date. */
+const COUNTING_MS = 10_000;
+
+export const serve: Command = async (args, config) => {
+  const { positionals, values } = readArguments(args, USAGE, [0, Infinity], {
+    host: { type: "string" },
+    port: { type: "string" },
+  });
+  const [hostname, port] = [String(values.host ?? "127.0.0.1"), Number(values.port ?? 8420)];
+  if (!Number.isInteger(port) || port < 0 || port > 65_535) throw new UsageError("--port 应是 0 到 65535 的整数。");
+  const servers = await loadServers(serversIn(positionals.join() || "all"));
+  const host = localHost(config, "http");
+  if ((await listPrincipals(host)).every(({ revoked_at }) => revoked_at)) {
+    throw new Refusal("no_token", "还没有任何令牌，服务未启动。请先运行 lvke-mcp token create。");
+  }
+
+  const mounts = new Map([
+    ["all", mount(servers)],
+    ...servers.map((server) => [server.name, mount([server])] as const),
+  ]);
+  const inUrl = hostname.includes(":") ? `[${hostname}]` : hostname;
+  let server: Deno.HttpServer;
+  try {
+    server = Deno.serve({
+      hostname,
+      port,
+      onListen: ({ port }) => console.error(`[mcp-serve] INFO listening on http://${inUrl}:${port}/mcp/<server>`),
+    }, service(host, { mounts, hostnames: [inUrl] }));
+  } catch (error) {
+    const cause = error instanceof Deno.errors.AddrInUse ? "端口已被占用" : "地址不属于本机，或没有权限";
+    throw new Refusal("cannot_listen", `无法在 ${inUrl}:${port} 上监听：${cause}。`);
+  }
+  setInterval(() => host.refusals.closeIntervals().catch(() => {}), COUNTING_MS);
+  for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM"] as const) {
+    Deno.addSignalListener(signal, () => server.shutdown());
+  }
+  await server.finished;
+  await host.refusals.closeIntervals("all");
+  return 0;
+};

@@ -1,0 +1,76 @@
+// The commands on whole workspaces: verify, export and import.
+import { record } from "../runtime/audit/chain.ts";
+import { type Host, localHost, openToWrite } from "../runtime/host.ts";
+import { Refusal } from "../runtime/outcome.ts";
+import { exists } from "../runtime/store/files.ts";
+import { anyWorkspace, exportWorkspace, importWorkspace } from "../runtime/transfer.ts";
+import { verifyWorkspace } from "../runtime/verify.ts";
+import { SERVICE_WORKSPACE } from "../runtime/workspace.ts";
+import { readArguments } from "./arguments.ts";
+import type { Command } from "./dispatch.ts";
+import { print, UsageError } from "./usage.ts";
+
+async function existing({ store }: Host, given: string): Promise<string> {
+  const [name, all] = [anyWorkspace.safeParse(given).data, await store.workspaces()];
+  if (name && all.includes(name)) return name;
+  throw new Refusal("not_found", `没有工作区 ${given}。现有：${all.slice(0, 50).join("、") || "无"}。`);
+}
+
+export const verify: Command = async (args, config) => {
+  const host = localHost(config, "cli");
+  const { positionals } = readArguments(args, "verify [工作区...]", [0, Infinity]);
+  const names = positionals.length > 0
+    ? await Promise.all(positionals.map((name) => existing(host, name)))
+    : await host.store.workspaces();
+  if (names.length === 0) print("存储是空的，没有可校验的内容。");
+  let exitCode = 0;
+  for (const name of names) {
+    try {
+      const { objects, blobs, head } = await verifyWorkspace(host, name);
+      print(`${name}：完好。${objects} 个对象，${blobs} 个文件，审计链 ${head.length} 条，链头 ${head.hash || "无"}`);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      print(error.message);
+      exitCode = 1;
+    }
+  }
+  return exitCode;
+};
+
+async function exportTo(host: Host, given: string, path: string): Promise<void> {
+  const name = await existing(host, given);
+  if (exists(path)) throw new Refusal("file_exists", `${path} 已存在，未覆盖。`);
+  await verifyWorkspace(host, name);
+  const partial = `${path}.${crypto.randomUUID().slice(0, 8)}.tmp`;
+  const file = await Deno.open(partial, { write: true, createNew: true, mode: 0o600 }).catch(() => {
+    throw new Refusal("unwritable", `无法写入 ${path}：文件夹不存在，或没有权限。`);
+  });
+  try {
+    const hash = await exportWorkspace(host.store, name, file.writable);
+    await Deno.rename(partial, path);
+    print(`已把 ${name} 导出到 ${path}，哈希 ${hash}`);
+  } finally {
+    if (exists(partial)) await Deno.remove(partial);
+  }
+}
+
+async function importFrom(host: Host, path: string): Promise<void> {
+  if (!(await Deno.stat(path).catch(() => undefined))?.isFile) throw new Refusal("unreadable", `没有文件 ${path}。`);
+  const { workspace, sha256 } = await importWorkspace(host.store, async () => (await Deno.open(path)).readable);
+  await verifyWorkspace(host, workspace);
+  // In the service's chain, so that the workspace stays the same by hash.
+  if (workspace !== SERVICE_WORKSPACE && (await host.store.workspaces()).includes(SERVICE_WORKSPACE)) {
+    const service = openToWrite(host, SERVICE_WORKSPACE, host.config.actor);
+    await record(service, { action: "workspace_import", decision: "allow", reason: `${workspace} ${sha256}` });
+  }
+  print(`已导入并校验 ${workspace}，哈希 ${sha256}`);
+}
+
+export const workspace: Command = async (args, config) => {
+  const usage = "workspace export 工作区 文件 | workspace import 文件";
+  const [action, ...rest] = readArguments(args, usage, [2, 3]).positionals;
+  if (action === "export" && rest.length === 2) await exportTo(localHost(config, "cli"), rest[0], rest[1]);
+  else if (action === "import" && rest.length === 1) await importFrom(localHost(config, "cli"), rest[0]);
+  else throw new UsageError(`用法：lvke-mcp ${usage}`);
+  return 0;
+};
