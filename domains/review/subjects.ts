@@ -1,5 +1,7 @@
 // A target opened as the rules read it.
+import type { Config } from "../../runtime/config.ts";
 import { Refusal } from "../../runtime/outcome.ts";
+import type { Context } from "../../runtime/tool.ts";
 import type { WorkspaceReader } from "../../runtime/workspace.ts";
 import { PACKAGES as DEAL_PACKAGES, type TablesPackage } from "../acquisition/records.ts";
 import { PACKAGES } from "../finance/records.ts";
@@ -11,13 +13,14 @@ import type { Occasion, Subject } from "../reports/rules/subject.ts";
 import { subjectOf } from "../reports/validation.ts";
 import { readImported } from "../sources/local.ts";
 import { readingOf } from "../sources/open.ts";
+import { openInThread } from "../sources/parse_thread.ts";
 import { type Deal, financeOfDeal, openDeal } from "./acquisition/subject.ts";
 import { SECTOR_PACKS } from "./catalogue.ts";
 import type { ReviewContext } from "./context.ts";
 import { financeOfRun, financeOfWorkbook, type FinanceSubject } from "./finance/subject.ts";
 import type { Component, Mode, Preparation } from "./records.ts";
 import { type Dossier, openDossier } from "./sectors/dossier.ts";
-import { openWorkbookSubject, type WorkbookSubject } from "./workbook/subject.ts";
+import { subjectOfWorkbook, type WorkbookSubject } from "./workbook/subject.ts";
 
 export interface Part {
   component: Component;
@@ -44,8 +47,11 @@ export interface Deliverable {
   dossier: Dossier;
 }
 
+type Checkpoint = Context["checkpoint"];
+
 interface Opening {
   workspace: WorkspaceReader;
+  config: Config;
   mode: Mode;
   occasion: Occasion;
 }
@@ -90,8 +96,12 @@ async function ofDocument(
   };
 }
 
-async function open(opening: Opening, component: Component): Promise<Omit<Part, "component">> {
-  const { workspace, mode } = opening;
+async function open(
+  opening: Opening,
+  component: Component,
+  checkpoint: Checkpoint,
+): Promise<Omit<Part, "component">> {
+  const { workspace, config, mode } = opening;
   const { target_type, object_id } = component;
   switch (target_type) {
     case "finance_run":
@@ -105,9 +115,8 @@ async function open(opening: Opening, component: Component): Promise<Omit<Part, 
     case "acquisition_tables_package":
       return ofDeal(workspace, (await workspace.get(DEAL_PACKAGES, object_id)).content);
     case "finance_xlsx": {
-      const workbook = await openWorkbookSubject((await readImported(workspace, object_id)).bytes, {
-        deep: mode === "deep",
-      });
+      const book = await openInThread((await readImported(workspace, object_id)).bytes, { config, checkpoint });
+      const workbook = await subjectOfWorkbook(book, { deep: mode === "deep" });
       return { workbook, finance: financeOfWorkbook(workbook.workbook) };
     }
     case "report_revision":
@@ -124,16 +133,18 @@ async function open(opening: Opening, component: Component): Promise<Omit<Part, 
   }
 }
 
-/** `checkpoint` is awaited before each component. */
+/** `checkpoint` is awaited before each component, and while a file is being opened. */
 export async function openDeliverable(
   opening: Opening,
   { target: { components }, context, packs }: Preparation,
-  checkpoint: (done: number, total: number) => Promise<void>,
+  checkpoint: Checkpoint,
 ): Promise<Deliverable> {
   const parts: Part[] = [];
   for (const component of components) {
     await checkpoint(parts.length, components.length);
-    parts.push({ component, ...await open(opening, component) });
+    // Progress must only rise.
+    const withinPart: Checkpoint = (done) => checkpoint(parts.length + done / (done + 1), components.length);
+    parts.push({ component, ...await open(opening, component, withinPart) });
   }
   const dossier = packs.some((pack) => SECTOR_PACKS.includes(pack))
     ? await openDossier(opening.workspace, parts, context)

@@ -4,6 +4,7 @@ import { type Outcome, Refusal } from "../../runtime/outcome.ts";
 import type { Context } from "../../runtime/tool.ts";
 import { DEFAULT_LIMITS, type FileType, unreadable } from "../readers/reading.ts";
 import type { Inspection, Operation } from "../readers/workbook/inspect.ts";
+import type { Workbook } from "../readers/workbook/model.ts";
 import type { Answer, Request, Tasks } from "./parse_worker.ts";
 import type { ParseOptions } from "./records.ts";
 import { type PackedText, TextPacker } from "./text.ts";
@@ -49,14 +50,24 @@ export async function readInThread(
   );
 }
 
-export async function inspectInThread(
+export function inspectInThread(
   bytes: Uint8Array,
   operation: Operation,
   inspection: Inspection,
   caller: Caller,
 ): Promise<Outcome> {
-  const seconds = caller.config.parseSeconds;
-  const outcome = await run<"inspect">({ task: "inspect", bytes, operation, inspection }, seconds, caller);
+  return ofWorkbook<"inspect">({ task: "inspect", bytes, operation, inspection }, caller);
+}
+
+export function openInThread(bytes: Uint8Array, caller: Caller): Promise<Workbook> {
+  return ofWorkbook<"open">({ task: "open", bytes }, caller);
+}
+
+async function ofWorkbook<T extends keyof Tasks>(
+  request: Request & { task: T },
+  caller: Caller,
+): Promise<Tasks[T]["result"]> {
+  const outcome = await run<T>(request, caller.config.parseSeconds, caller);
   if ("result" in outcome) return outcome.result;
   throw new Refusal("parse_truncated", `读取工作簿${outcome.stopped}，已停止；请拆分文件后再试。`);
 }

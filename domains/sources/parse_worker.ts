@@ -5,6 +5,8 @@ import { type Outcome, Refusal, type Shortfall } from "../../runtime/outcome.ts"
 import { readScreened, screenFile } from "../readers/read.ts";
 import type { FileType, ReadOptions } from "../readers/reading.ts";
 import type { Inspection, Operation } from "../readers/workbook/inspect.ts";
+import { loadWorkbook } from "../readers/workbook/load.ts";
+import type { Workbook } from "../readers/workbook/model.ts";
 import { type PackedText, TextPacker } from "./text.ts";
 
 export const WORKER_URL: string = import.meta.url;
@@ -12,6 +14,7 @@ export const WORKER_URL: string = import.meta.url;
 export interface Tasks {
   screen: { request: { name: string }; result: FileType };
   read: { request: { type: FileType; options: ReadOptions }; result: PackedText };
+  open: { request: object; result: Workbook };
   inspect: { request: { operation: Operation; inspection: Inspection }; result: Outcome };
 }
 
@@ -21,6 +24,7 @@ export type Answer = { result: Tasks[keyof Tasks]["result"] } | { refusal: Short
 async function answer(request: Request): Promise<Answer> {
   try {
     if (request.task === "screen") return { result: await screenFile(request.bytes, request.name) };
+    if (request.task === "open") return { result: (await loadWorkbook(request.bytes)).book };
     if (request.task === "inspect") {
       const { inspectWorkbook } = await import("../readers/workbook/inspect.ts");
       return { result: await inspectWorkbook(request.bytes, request.operation, request.inspection) };

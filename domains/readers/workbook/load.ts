@@ -3,8 +3,12 @@ import { sha256 } from "../../../runtime/json.ts";
 import { Refusal } from "../../../runtime/outcome.ts";
 import type { Workbook } from "./model.ts";
 
-/** Paging through a workbook opens it again and again. */
+/** A workbook is imported, paged through and reviewed in turn, and each would open it again. */
 let latest: { hash: string; book: WeakRef<Workbook> } | undefined;
+
+export function keepWorkbook(hash: string, book: Workbook): void {
+  latest = { hash, book: new WeakRef(book) };
+}
 
 export async function loadWorkbook(bytes: Uint8Array): Promise<{ book: Workbook; hash: string }> {
   const hash = await sha256(bytes);
@@ -22,6 +26,6 @@ export async function loadWorkbook(bytes: Uint8Array): Promise<{ book: Workbook;
   }
   const { openWorkbook } = await import("./open.ts");
   const book = await openWorkbook(bytes);
-  latest = { hash, book: new WeakRef(book) };
+  keepWorkbook(hash, book);
   return { book, hash };
 }

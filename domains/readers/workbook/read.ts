@@ -1,7 +1,9 @@
+import { sha256 } from "../../../runtime/json.ts";
 import { Budget } from "../budget.ts";
 import type { Block, Reader, Shortcoming } from "../reading.ts";
 import { addressOf, type Area, areaText, WHOLE_SHEET } from "./address.ts";
 import { damageIn, findingsIn } from "./findings.ts";
+import { keepWorkbook } from "./load.ts";
 import type { Cell, Workbook } from "./model.ts";
 import { openWorkbook } from "./open.ts";
 import { References } from "./references.ts";
@@ -9,6 +11,7 @@ import { References } from "./references.ts";
 export const readWorkbook: Reader = async (bytes, { limits, spill }) => {
   const budget = new Budget(limits);
   const book = await openWorkbook(bytes, limits.seconds);
+  keepWorkbook(await sha256(bytes), book);
   const blocks: Block[] = [];
   for (const block of blocksOf(book)) {
     if (!budget.takeCell(block.text)) break;

@@ -19,8 +19,7 @@ function amountsOf({ lines }: Statement, factor: number): string[] {
 }
 
 /** How many different amounts recur. One of four digits or more is no coincidence, and counts for two. */
-function sharedWith(others: readonly ReadonlySet<string>[], amounts: Iterable<string>): number {
-  const shared = [...amounts].filter((amount) => others.some((other) => other.has(amount)));
+function weightOf(shared: readonly string[]): number {
   const sizes = new Set(shared.map((amount) => amount.replace(/0* .*/, "")));
   return sum([...sizes].map(({ length }) => length >= 4 ? 2 : 1));
 }
@@ -30,12 +29,15 @@ function sharedWith(others: readonly ReadonlySet<string>[], amounts: Iterable<st
  * agree among themselves: of two tables alone, either may be the wrong one.
  */
 export function misstatedUnits(tables: readonly Statement[]): Map<Statement, number> {
-  const amounts = tables.map((table) => new Set(amountsOf(table, 1)));
-  const asStated = amounts.map((own) => sharedWith(amounts.filter((other) => other !== own), own));
+  const amounts = tables.map((table) => [...new Set(amountsOf(table, 1))]);
+  const holders = new Map<string, number[]>();
+  amounts.forEach((own, index) => own.forEach((amount) => holders.set(amount, [...holders.get(amount) ?? [], index])));
+  const asStated = amounts.map((own) => weightOf(own.filter((amount) => holders.get(amount)!.length > 1)));
   return new Map(tables.flatMap((table, index) => {
-    const witnesses = amounts.filter((_, other) => other !== index && asStated[other] >= FEWEST_SHARED);
+    const isWitnessed = (amount: string): boolean =>
+      holders.get(amount)?.some((other) => other !== index && asStated[other] >= FEWEST_SHARED) ?? false;
     const enough = Math.max(FEWEST_SHARED, 4 * asStated[index]);
-    const factor = [STEP, 1 / STEP].find((factor) => sharedWith(witnesses, amountsOf(table, factor)) >= enough);
+    const factor = [STEP, 1 / STEP].find((factor) => weightOf(amountsOf(table, factor).filter(isWitnessed)) >= enough);
     return factor ? [[table, factor] as const] : [];
   }));
 }

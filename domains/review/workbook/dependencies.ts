@@ -64,8 +64,10 @@ export class Dependencies {
 
   /** The cells that the chosen formulas read directly, or only those that they read as part of a range. */
   readBy(isChosen: (formula: Formula) => boolean, { inRanges = false } = {}): Set<Cell> {
-    const inputs = this.order.filter(isChosen).flatMap(({ cell }) => this.#inputs.get(cell)!);
-    const reached = new Set(inRanges ? inputs.filter((node) => !isCell(node)) : inputs);
+    const reached = new Set<Node>();
+    for (const { cell } of this.order.filter(isChosen)) {
+      for (const input of this.#inputs.get(cell)!) if (!inRanges || !isCell(input)) reached.add(input);
+    }
     for (const node of reached) if (!isCell(node)) this.#inputs.get(node)!.forEach((input) => reached.add(input));
     return new Set([...reached].filter(isCell));
   }

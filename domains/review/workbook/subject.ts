@@ -24,7 +24,10 @@ export interface WorkbookSubject {
 
 /** Refuses a file that is encrypted, unreadable or no workbook. */
 export async function openWorkbookSubject(bytes: Uint8Array, { deep }: { deep: boolean }): Promise<WorkbookSubject> {
-  const { book } = await loadWorkbook(bytes);
+  return subjectOfWorkbook((await loadWorkbook(bytes)).book, { deep });
+}
+
+export async function subjectOfWorkbook(book: Workbook, { deep }: { deep: boolean }): Promise<WorkbookSubject> {
   const { Evaluator } = await import("./calculation/evaluator.ts");
   const { recalculate } = await import("./calculation/recalculate.ts");
   // The reader keeps its workbook for other tools, which must not see our results as the file's.
