@@ -8,7 +8,7 @@ import { datesIn } from "../sectors/papers.ts";
 import { MONTHS } from "./books.ts";
 import type { Checked } from "./licences.ts";
 import { annualRent } from "./rents.ts";
-import { isAmong, passagesOf } from "./stated.ts";
+import { isAmong, type Passage, passagesOf } from "./stated.ts";
 import type { Deal } from "./subject.ts";
 
 /** `holds` is undefined where the contract has nothing of the kind that can be read. */
@@ -19,13 +19,15 @@ interface Term {
 }
 
 function party(what: string, label: RegExp, name: string | undefined): Term[] {
-  const named = new RegExp(`${label.source}(?:\\([^()]*\\))?[为是:;]*([^，。;:、]{2,40}?公司)`);
+  const named = new RegExp(`${label.source}(?:\\([^()]*\\))?[为是:;]*([^，。;:、]{2,40}?公司)`, "g");
   return !name ? [] : [{
     what,
     modelled: name,
     holds(contract): boolean | undefined {
-      const written = named.exec(contract)?.[1];
-      return written ? written.endsWith(compact(name)) : contract.includes(compact(name)) || undefined;
+      const [wanted, written] = [compact(name), [...contract.matchAll(named)].map(([, company]) => company)];
+      return written.length > 0
+        ? written.some((each) => each.endsWith(wanted))
+        : contract.includes(wanted) || undefined;
     },
   }];
 }
@@ -103,10 +105,15 @@ function rentFree({ rent_free_months: months = 0 }: Lease): Term {
   };
 }
 
-export function checkLeases({ spec, terms: deal, papersFor }: Deal, reports: readonly Subject[]): Checked {
+export function checkLeases({ spec, terms: deal, papers, papersFor }: Deal, reports: readonly Subject[]): Checked {
   const checked: Checked = { faults: reports.flatMap((report) => checkContracts(report).faults), doubts: [] };
   const nameOf = (id: string | undefined): string | undefined =>
     spec.project_parties?.find(({ entity_id }) => id !== undefined && entity_id === id)?.name;
+  const contractsIn = new Map(papers.map((paper) => [
+    paper,
+    passagesOf([paper], /租赁(?:合同|协议)书?/).filter(({ text }) => /租期|租赁期/.test(text)),
+  ]));
+  const contractsFor = (pointer: string): Passage[] => papersFor(pointer).flatMap((paper) => contractsIn.get(paper)!);
   for (const [index, lease] of (spec.lease_portfolio?.units ?? []).entries()) {
     if (isVacant(lease) || lease.end_date! < deal.closing_date!) continue;
     const [name, lessee] = [leaseName(lease, index), nameOf(lease.lessee_id)];
@@ -119,8 +126,8 @@ export function checkLeases({ spec, terms: deal, papersFor }: Deal, reports: rea
     ];
     const marks = [lease.unit_id, lessee].flatMap((mark) => mark ? compact(mark) : []);
     // A space may have had several contracts and a tenant several spaces, so the likeliest is the one that agrees most.
-    const [contract] = passagesOf(papersFor(`/lease_portfolio/units/${index}`), /租赁(?:合同|协议)书?/)
-      .filter(({ text }) => /租期|租赁期/.test(text) && marks.some((mark) => text.includes(mark)))
+    const [contract] = contractsFor(`/lease_portfolio/units/${index}`)
+      .filter(({ text }) => marks.some((mark) => text.includes(mark)))
       .map(({ paper, text }) => ({ paper, answers: terms.map(({ holds }) => holds(text)) }))
       .sort((a, b) => b.answers.filter(Boolean).length - a.answers.filter(Boolean).length);
     if (!contract) {

@@ -73,7 +73,7 @@ const LINK = /租赁|承租|委托(?:经营|管理)|承包|子公司|分公司|�
 
 function areLinked({ papers }: Deal, holder: string, owner: string): boolean {
   return holder.startsWith(owner) ||
-    passagesOf(papers, /合同书?|协议书?/).some(({ text }) =>
+    passagesOf(papers, /(?:租赁|经营|管理|承包)(?:合同|协议)书?/).some(({ text }) =>
       text.includes(holder) && text.includes(owner) && LINK.test(text)
     );
 }

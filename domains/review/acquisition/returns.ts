@@ -1,7 +1,7 @@
 // F04 and F05: the returns, from the monthly cash flows.
 import type { Fault } from "../../rules/rule.ts";
 import { percent, RATE, YEARS } from "../finance/audit.ts";
-import { type Flow, paybackOf, presentValue, ratesOfReturn } from "../finance/discounting.ts";
+import { type Flow, paybackOf, presentValue, ratesOfReturn, signChangesIn } from "../finance/discounting.ts";
 import { type Books, monthly, MONTHS } from "./books.ts";
 import type { Deal } from "./subject.ts";
 
@@ -16,23 +16,31 @@ export function perMonth(rate: number): number {
   return (1 + rate) ** (1 / MONTHS) - 1;
 }
 
-function rootsOf(books: Books): [key: string, roots: number[]][] {
-  const byMonth = (key: string): number[] =>
-    ratesOfReturn(monthlyFlow(books, key), MONTHS).filter((rate) => rate > LOWEST_RATE);
-  const yearEnds: Flow = [0, ...books.years].map((year) => [year, books.at("project_flow", year)]);
+interface Search {
+  key: string;
+  roots: number[];
+  /** Flows that change sign once have no root but the one found. */
+  mayHaveMore: boolean;
+}
+
+function searchesOf(books: Books): Search[] {
+  const search = (key: string, flow: Flow, perYear: number, lowest = -1): Search => ({
+    key,
+    roots: ratesOfReturn(flow, perYear).filter((rate) => rate > lowest),
+    mayHaveMore: signChangesIn(flow) > 1,
+  });
+  const flows = { project_irr: "project_flow", project_irr_pre_tax: "project_flow_pre_tax", equity_irr: "equity_flow" };
   return [
-    ["project_irr", byMonth("project_flow")],
-    ["project_irr_pre_tax", byMonth("project_flow_pre_tax")],
-    ["equity_irr", byMonth("equity_flow")],
-    ["project_irr_year_end", ratesOfReturn(yearEnds, 1)],
+    ...Object.entries(flows).map(([key, flow]) => search(key, monthlyFlow(books, flow), MONTHS, LOWEST_RATE)),
+    search("project_irr_year_end", [0, ...books.years].map((year) => [year, books.at("project_flow", year)]), 1),
   ];
 }
 
-const ROOTS = new WeakMap<Books, ReturnType<typeof rootsOf>>();
+const SEARCHES = new WeakMap<Books, Search[]>();
 
-function rootsIn(books: Books): ReturnType<typeof rootsOf> {
-  if (!ROOTS.has(books)) ROOTS.set(books, rootsOf(books));
-  return ROOTS.get(books)!;
+function searchesIn(books: Books): Search[] {
+  if (!SEARCHES.has(books)) SEARCHES.set(books, searchesOf(books));
+  return SEARCHES.get(books)!;
 }
 
 /** Beyond this the search ends, as an equity return does where next to nothing is put in. */
@@ -48,9 +56,9 @@ export function checkReturns({ books }: Deal): Fault[] {
     equity_npv: "equity_flow",
   };
   return [
-    ...rootsIn(books).flatMap(([key, roots]) => {
+    ...searchesIn(books).flatMap(({ key, roots, mayHaveMore }) => {
       const shown = books.at(key);
-      if (shown > HIGHEST_RATE && roots.length === 0 || Number.isNaN(shown) && roots.length > 1) return [];
+      if (shown > HIGHEST_RATE && roots.length === 0 || Number.isNaN(shown) && mayHaveMore) return [];
       const [nearest = NaN] = roots.toSorted((a, b) => Math.abs(a - shown) - Math.abs(b - shown));
       return books.expectOne(key, nearest, { fault, measure: RATE });
     }),
@@ -65,8 +73,8 @@ export function checkReturns({ books }: Deal): Fault[] {
 
 /** Monthly flows change sign whenever a slow month meets an instalment, so only a second root is a risk. */
 export function checkSeveralRates({ books }: Deal): Fault[] {
-  return rootsIn(books).filter(([key, roots]) => roots.length > 1 && !Number.isNaN(books.at(key))).map((
-    [key, roots],
+  return searchesIn(books).filter(({ key, roots }) => roots.length > 1 && !Number.isNaN(books.at(key))).map((
+    { key, roots },
   ) => ({
     location: books.placeOf(key),
     topic: key,

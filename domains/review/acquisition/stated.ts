@@ -11,11 +11,12 @@ export interface Passage {
   text: string;
 }
 
-/** A paper with such a title is one passage. In any other, as in a due diligence report, each line is one. */
+/** Each line, as a due diligence report gives a paper in one; and the whole of a paper that has such a title. */
 export function passagesOf(papers: readonly Source[], title: RegExp): Passage[] {
-  return papers.flatMap((paper) =>
-    (isTitled(paper, title) ? [linesOfPaper(paper).join(";")] : linesOfPaper(paper)).map((text) => ({ paper, text }))
-  );
+  return papers.flatMap((paper) => {
+    const lines = linesOfPaper(paper);
+    return [...isTitled(paper, title) ? [lines.join(";")] : [], ...lines].map((text) => ({ paper, text }));
+  });
 }
 
 /** Why something that was not found may still be there. */

@@ -33,7 +33,7 @@ export interface Deal {
 /** The search for an IRR is the engine's own, and no rule reads it. */
 const SEARCH = /-scan$|^(?:return|year-end)-workings$/;
 
-export function booksOf(tables: Package): Books {
+function booksOf(tables: Package): Books {
   return new Books(workbookLayouts(tables).filter(({ id }) => !SEARCH.test(id)).map(tables.render));
 }
 
@@ -42,8 +42,12 @@ export function dealOf(origin: Package, sources: ReadonlyMap<string, Source[]>):
   const { target_project_irr, minimum_dscr } = spec.decision_thresholds ?? {};
   const [cited, real] = [evidenceFor(spec), new Set(evidence.filter(({ flaw }) => !flaw).map(({ id }) => id))];
   const sourcesOf = (ids: readonly string[]): Source[] => [...new Set(ids.flatMap((id) => sources.get(id) ?? []))];
+  let books: Books | undefined;
   return {
-    books: booksOf(origin),
+    // The rules on the evidence alone, as on a lone report, never need the tables rendered.
+    get books(): Books {
+      return books ??= booksOf(origin);
+    },
     spec,
     terms: spec.transaction!,
     papers: sourcesOf([...sources.keys()]),
