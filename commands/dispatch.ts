@@ -35,6 +35,16 @@ const COMMANDS: Record<string, { usage: string; does: string; load: () => Promis
     does: "用内置的虚构项目演示，文件写到 ./lvke-demo，不改动数据目录",
     load: async () => (await import("./demo.ts")).demo,
   },
+  config: {
+    usage: "config <客户端> [服务...]",
+    does: "输出登记本程序的配置；客户端是 claude-code、claude-desktop、codex、cursor、vscode 或 cherry-studio",
+    load: async () => (await import("./config.ts")).config,
+  },
+  doctor: {
+    usage: "doctor",
+    does: "显示生效的设置及其问题，不访问外部服务",
+    load: async () => (await import("./doctor.ts")).doctor,
+  },
   serve: {
     usage: "serve [--host 127.0.0.1] [--port 8420] [服务...]",
     does: "作为单位的共享服务运行，各服务在 /mcp/<服务>；须先创建令牌",

@@ -1,14 +1,24 @@
 // What the build scripts share.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import project from "../deno.json" with { type: "json" };
+import { RUN_FLAGS } from "../commands/launch.ts";
 
 export const ROOT: string = fileURLToPath(new URL("../", import.meta.url));
 export const DIST: string = join(ROOT, "dist");
 
+export const TARGETS: readonly string[] = [
+  "x86_64-unknown-linux-gnu",
+  "aarch64-unknown-linux-gnu",
+  "x86_64-pc-windows-msvc",
+  "aarch64-pc-windows-msvc",
+  "x86_64-apple-darwin",
+  "aarch64-apple-darwin",
+];
+
 /** Taken from the `start` task, so that a binary may do exactly what the source may. */
-export const PERMISSIONS: readonly string[] = project.tasks.start.replaceAll("'", "").split(" ")
-  .filter((word) => /^--(allow-|deny-|ignore-|no-prompt)/.test(word));
+export const PERMISSIONS: readonly string[] = RUN_FLAGS.filter((flag) =>
+  /^--(allow-|deny-|ignore-|no-prompt)/.test(flag)
+);
 
 /** A failure that its message explains, with no need of a stack. */
 export class BuildError extends Error {}

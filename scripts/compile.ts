@@ -1,17 +1,8 @@
 // The release build: deno task compile [--target T | --all]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { build, BuildError, DIST, PERMISSIONS, ROOT, run } from "./build.ts";
+import { build, BuildError, DIST, PERMISSIONS, ROOT, run, TARGETS } from "./build.ts";
 import { bundle } from "./bundle.ts";
-
-const TARGETS = [
-  "x86_64-unknown-linux-gnu",
-  "aarch64-unknown-linux-gnu",
-  "x86_64-pc-windows-msvc",
-  "aarch64-pc-windows-msvc",
-  "x86_64-apple-darwin",
-  "aarch64-apple-darwin",
-];
 
 /** No target means this machine. */
 async function compile(entry: string, target: string | undefined): Promise<string> {

@@ -6,6 +6,8 @@ import { clearImmediate, setImmediate } from "node:timers";
 import { Worker } from "node:worker_threads";
 
 Object.assign(globalThis, { process, Buffer, global: globalThis, setImmediate, clearImmediate });
+Object.assign(Deno, { build: { ...Deno.build, standalone: true } });
+Object.assign(URL, { parse: (url: string): URL | null => URL.canParse(url) ? new URL(url) : null });
 // Libraries take this for a browser.
 Reflect.deleteProperty(globalThis, "window");
 

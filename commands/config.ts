@@ -1,0 +1,65 @@
+import type { Config } from "../runtime/config.ts";
+import { mount } from "../runtime/mount.ts";
+import { loadServers } from "../servers/catalogue.ts";
+import { readArguments } from "./arguments.ts";
+import { MCP_CLIENTS, type McpClient } from "./clients.ts";
+import type { Command } from "./dispatch.ts";
+import { ownCommand } from "./launch.ts";
+import { settingsOf } from "./settings.ts";
+import { print, serversIn, unknownName } from "./usage.ts";
+
+const CLIENT_NAMES = Object.keys(MCP_CLIENTS);
+
+/** "Claude Code" and "vs-code" are names too. */
+function clientNamed(given: string): McpClient {
+  const letters = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+  const name = CLIENT_NAMES.find((each) => letters(each) === letters(given));
+  if (!name) throw unknownName("客户端", given, CLIENT_NAMES);
+  return MCP_CLIENTS[name];
+}
+
+async function limitNotes({ toolLimit }: McpClient, servers: readonly string[]): Promise<string[]> {
+  if (toolLimit === undefined) return [];
+  const count = mount(await loadServers(servers)).tools.size;
+  return count <= toolLimit ? [] : [
+    `注意：所选服务共 ${count} 个工具，而这个客户端可能只接受 ${toolLimit} 个。` +
+    "请只选眼下要用的服务，如 finance-model,finance-tables；各服务的工具数见 lvke-mcp list。",
+  ];
+}
+
+/** One entry, so that one process serves them all. A client may not inherit the settings, so they are written in. */
+export async function registration(
+  given: string,
+  list: string,
+  config: Config,
+): Promise<{ text: string; notes: string[] }> {
+  const [client, servers] = [clientNamed(given), serversIn(list)];
+  const [command, ...leading] = ownCommand();
+  const changed = settingsOf(config).filter(({ isDefault }) => !isDefault);
+  const variables = changed.filter(({ isSecret }) => !isSecret).map(({ name, shown }) => [name, shown]);
+  const lvke = {
+    command,
+    args: [...leading, list === "all" ? list : servers.join()],
+    ...variables.length > 0 && { env: Object.fromEntries(variables) },
+  };
+  return {
+    text: client.registration({ lvke }),
+    notes: [
+      `把以上内容并入 ${client.place}，然后重启客户端。`,
+      ...changed.filter(({ isSecret }) => isSecret).map(({ name }) =>
+        `注意：${name} 含密钥或密码，未写入；请自行加到 env 中。`
+      ),
+      ...await limitNotes(client, servers),
+    ],
+  };
+}
+
+/** Standard output is the registration alone, so that it can be sent to a file. */
+export const config: Command = async (args, config) => {
+  const [client, ...servers] = readArguments(args, `config ${CLIENT_NAMES.join("|")} [服务...]`, [1, Infinity])
+    .positionals;
+  const { text, notes } = await registration(client, servers.join() || "all", config);
+  print(text);
+  for (const note of notes) console.error(note);
+  return 0;
+};

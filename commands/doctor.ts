@@ -1,0 +1,75 @@
+// The settings in force and what is wrong with them. It connects to nothing, and leaves no file.
+import { dirname } from "node:path";
+import { describeRoots, importRoots, realPath } from "../domains/sources/roots.ts";
+import type { Config } from "../runtime/config.ts";
+import { VERSION } from "../runtime/version.ts";
+import { readArguments } from "./arguments.ts";
+import type { Command } from "./dispatch.ts";
+import { settingsOf } from "./settings.ts";
+import { print } from "./usage.ts";
+
+/** A folder is made on first use, so the nearest one that exists decides. */
+function whyUnwritable(path: string): string | undefined {
+  if (realPath(path) === undefined) return dirname(path) === path ? `${path} 不存在` : whyUnwritable(dirname(path));
+  if (!Deno.statSync(path).isDirectory) return `${path} 不是文件夹`;
+  try {
+    const probe = Deno.makeTempFileSync({ dir: path, prefix: ".lvke-doctor-" });
+    try {
+      Deno.writeTextFileSync(probe, "lvke");
+    } finally {
+      Deno.removeSync(probe);
+    }
+  } catch {
+    return `无法在 ${path} 中写入（没有权限、磁盘只读或已满）`;
+  }
+}
+
+function folderFaults({ dataDir, tempDir, outputDir }: Config): string[] {
+  return Object.entries({ DATA_DIR: dataDir, TEMP_DIR: tempDir, OUTPUT_DIR: outputDir }).flatMap(([name, path]) => {
+    const cause = whyUnwritable(path);
+    return cause ? [`LVKE_MCP_${name} 不可用：${cause}。`] : [];
+  });
+}
+
+function keyFaults(name: string, { key, baseUrl }: Config["tavily"]): string[] {
+  if (key === undefined) return [];
+  const { protocol, hostname } = new URL(baseUrl);
+  const isExposed = protocol === "http:" && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  return [
+    .../[^!-~]|["'<>]/.test(key) ? [`${name} 含空格、引号或非英文字符，可能是复制时带入的。`] : [],
+    ...isExposed ? [`${name} 会以明文发往 ${hostname}，请改用 https:// 地址。`] : [],
+  ];
+}
+
+/** A fault will make calls fail or give a key away. A note is a choice that the user should know of. */
+export function diagnose(config: Config): { faults: string[]; notes: string[] } {
+  const roots = importRoots({ config, channel: "cli" });
+  return {
+    faults: [
+      ...folderFaults(config),
+      ...roots.warnings,
+      ...keyFaults("LVKE_MCP_TAVILY_API_KEY", config.tavily),
+      ...keyFaults("LVKE_MCP_AMAP_KEY", config.amap),
+    ],
+    notes: [
+      describeRoots(roots),
+      ...config.tavily.key ? [] : ["未设置 LVKE_MCP_TAVILY_API_KEY：不能搜索网页，仍可抓取已知的网址。"],
+      ...config.allowPrivateUrls ? ["已允许抓取内网地址：能调用本服务的人都可以借此读取内网页面。"] : [],
+      ...config.databaseUrl ? ["数据存放在 PostgreSQL 中。这里没有连接它，请用 lvke-mcp verify 检查。"] : [],
+    ],
+  };
+}
+
+export const doctor: Command = (args, config) => {
+  readArguments(args, "doctor", [0, 0]);
+  print(`lvke-mcp ${VERSION}，Deno ${Deno.version.deno}，${Deno.build.target}\n`);
+  const settings = settingsOf(config);
+  const width = Math.max(...settings.map(({ name }) => name.length));
+  for (const { name, shown, isDefault } of settings) {
+    print(`${name.padEnd(width)}  ${shown ? `${shown}${isDefault ? "（默认）" : ""}` : "未设置"}`);
+  }
+  const { faults, notes } = diagnose(config);
+  print(["", ...notes.map((note) => `提示：${note}`), ...faults.map((fault) => `问题：${fault}`)].join("\n"));
+  print(`\n${faults.length > 0 ? `发现 ${faults.length} 个问题。` : "未发现问题。"}未访问任何外部服务。`);
+  return Promise.resolve(faults.length > 0 ? 1 : 0);
+};
