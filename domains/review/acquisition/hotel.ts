@@ -97,12 +97,14 @@ export function checkHotel(deal: Deal, reports: readonly Subject[]): Checked {
   for (const { name, unit, parts, namesakes = [], figuresIn } of sizesOf(deal)) {
     const whole = sum(parts);
     const [expected, fix] = [`${Number(whole.toFixed(2))} ${unit}`, `核实${name}，使测算、报告与权证一致。`];
+    // What is under half or over twice the whole is something else: one room's area, or a district's rooms.
+    const isRival = (value: number): boolean => value > whole / 2 && value < whole * 2;
     const stated = evidence.flatMap(figuresIn);
     const isEvidenced = isAmong(whole, [...stated, sum([...new Set(stated)])]) ||
       parts.every((part) => isAmong(part, stated));
     const [other] = evidence.filter((text) => !NOT_THE_DEAL.test(text.split("其中")[0])).flatMap(figuresIn)
-      .filter((value) => !isAmong(value, [...parts, ...namesakes]));
-    if (!isEvidenced && other === undefined) checked.doubts.push(`证据中没有读到${name}`);
+      .filter((value) => isRival(value) && !isAmong(value, [...parts, ...namesakes]));
+    if (!isEvidenced && other === undefined) checked.doubts.push(`证据中没有读到与测算相符的${name}`);
     else if (!isEvidenced) {
       const actual = `${other} ${unit}`;
       const message = `测算的${name}是 ${expected}，证据所载是 ${actual}。`;
@@ -111,7 +113,9 @@ export function checkHotel(deal: Deal, reports: readonly Subject[]): Checked {
     for (const { text, location, excerpt } of said) {
       // A figure that the evidence gives beside the model's is of some part of the asset.
       const known = [whole, ...parts, ...namesakes, ...isEvidenced ? stated : []];
-      const [wrong] = figuresIn(text).filter((value) => !isAmong(value, known) && !isRounded(value, whole, text));
+      const [wrong] = figuresIn(text).filter((value) =>
+        isRival(value) && !isAmong(value, known) && !isRounded(value, whole, text)
+      );
       if (wrong === undefined) continue;
       const actual = `${wrong} ${unit}`;
       const message = `报告中的${name}是 ${actual}，测算按 ${expected}。`;

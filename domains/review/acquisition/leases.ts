@@ -1,5 +1,7 @@
 // S03: each lease of the model, against its contract.
 import { isVacant, type Lease, leaseName, PRICING_UNITS } from "../../acquisition/spec/operations.ts";
+import type { Spec } from "../../acquisition/spec/spec.ts";
+import { OTHER_RATES, RATES } from "../../facts/finance.ts";
 import { compact } from "../../quantities/characters.ts";
 import type { Subject } from "../../reports/rules/subject.ts";
 import { percent } from "../finance/audit.ts";
@@ -8,7 +10,7 @@ import { datesIn } from "../sectors/papers.ts";
 import { MONTHS } from "./books.ts";
 import type { Checked } from "./licences.ts";
 import { annualRent } from "./rents.ts";
-import { isAmong, type Passage, passagesOf } from "./stated.ts";
+import { asPriced, isAmong, type Passage, passagesOf } from "./stated.ts";
 import type { Deal } from "./subject.ts";
 
 /** `holds` is undefined where the contract has nothing of the kind that can be read. */
@@ -54,7 +56,9 @@ const PER_YEAR: [RegExp, number][] = [
   [/[每/·]年|年度?租金/, 1],
 ];
 
-function rent(lease: Lease): Term {
+const RENT_VAT = [RATES.vatProperty.value, ...OTHER_RATES.vatLevy.rates];
+
+function rent(lease: Lease, spec: Spec): Term {
   const { base_rent_wan, pricing_unit = "annual_total", area_sqm = NaN } = lease;
   return {
     what: "租金",
@@ -65,11 +69,12 @@ function rent(lease: Lease): Term {
       )
         .flatMap((clause) => {
           const [, digits, wan] = AMOUNT.exec(clause) ?? [];
-          const times = PER_YEAR.find(([words]) => words.test(clause))?.[1] ?? NaN;
           const area = /[每/](?:平方?米|m2|m²|㎡)/.test(clause) ? area_sqm : 1;
-          return Number(digits?.replaceAll(",", "")) * (wan ? 1 : 1e-4) * times * area || [];
+          const amount = Number(digits?.replaceAll(",", "")) * (wan ? 1 : 1e-4) * area;
+          // 年租金42万元每季支付 names two periods, and either may be the amount's.
+          return PER_YEAR.flatMap(([words, times]) => words.test(clause) && amount * times || []);
         });
-      return yearly.length > 0 ? isAmong(annualRent(lease), yearly) : undefined;
+      return yearly.length > 0 ? isAmong(annualRent(lease), asPriced(yearly, spec, RENT_VAT)) : undefined;
     },
   };
 }
@@ -120,7 +125,9 @@ export function checkLeases({ spec, terms: deal, papers, papersFor }: Deal, repo
     const terms = [
       ...party("出租方", /出租[方人]/, nameOf(lease.lessor_id)),
       ...party("承租方", /承租[方人]/, lessee),
-      ...[period, rent, escalation].map((term) => term(lease)),
+      period(lease),
+      rent(lease, spec),
+      escalation(lease),
       // Free months that were over long before closing change nothing.
       ...lease.start_date! >= deal.closing_date! ? [rentFree(lease)] : [],
     ];

@@ -1,8 +1,10 @@
 // S04: a solar plant's generation, and the evidence of its tariff, grid connection and remaining life.
+import { RATES } from "../../facts/finance.ts";
 import { money, percent } from "../finance/audit.ts";
+import { sum } from "../finance/statements.ts";
 import { linesOfPaper } from "../sectors/papers.ts";
 import type { Checked } from "./licences.ts";
-import { figuresStated, isAmong, unread } from "./stated.ts";
+import { asPriced, figuresStated, isAmong, unread } from "./stated.ts";
 import type { Deal } from "./subject.ts";
 
 const GENERATION_TOLERANCE = 0.05;
@@ -19,9 +21,16 @@ export function checkPlant({ books, spec, papers }: Deal): Checked {
   };
   const sentences = papers.flatMap(linesOfPaper).flatMap((line) => line.split(/[。;]/));
   /** Where it is spoken of and no figure can be read, as in a table, a person has to look. */
-  function evidenced(topic: string, value: number | undefined, unit: string, name: RegExp, related: RegExp): void {
+  function evidenced(
+    topic: string,
+    value: number | undefined,
+    unit: string,
+    name: RegExp,
+    related: RegExp,
+    readings = (stated: number[]): number[] => stated,
+  ): void {
     const stated = figuresStated(papers, name, unit);
-    if (value !== undefined && isAmong(value, stated)) return;
+    if (value !== undefined && isAmong(value, readings(stated))) return;
     if (value !== undefined && stated.length > 0) {
       return lacking(topic, `${topic}按 ${value} ${unit}测算，证据所载是 ${stated.slice(0, 3).join("、")} ${unit}。`);
     }
@@ -44,7 +53,9 @@ export function checkPlant({ books, spec, papers }: Deal): Checked {
       fix: "按历史发电量核实利用小时和发电量。",
     });
   }
-  evidenced("上网电价", books.at("tariff", 1), "元/kWh", /电价/, /电价/);
+  evidenced("上网电价", books.at("tariff", 1), "元/kWh", /电价/, /电价/, (stated) =>
+    // A tariff may be given as its base and its subsidy.
+    asPriced([...stated, sum(stated)], spec, [RATES.vatGoods.value]));
   evidenced(
     "剩余运营年限",
     plant.remaining_operating_years,
@@ -52,8 +63,13 @@ export function checkPlant({ books, spec, papers }: Deal): Checked {
     /剩余[^，。]{0,6}(?:年限|期限?|寿命)/,
     /寿命|[运经]营(?:期|年限)/,
   );
-  if (!sentences.some((text) => CONNECTED.test(text) && !NOT_YET.test(text))) {
-    lacking("并网情况", "没有电站已经并网的证据。");
+  const signs = sentences.filter((text) => /并网/.test(text) && !NOT_YET.test(text));
+  if (!signs.some((text) => CONNECTED.test(text))) {
+    lacking(
+      "并网情况",
+      "没有电站已经并网的证据。",
+      signs.length > 0 ? "证据提到了并网，但不能认定已经并网" : undefined,
+    );
   }
   return checked;
 }

@@ -1,4 +1,5 @@
 // What the evidence of a deal says, sentence by sentence.
+import type { Spec } from "../../acquisition/spec/spec.ts";
 import { findQuantities } from "../../quantities/quantities.ts";
 import { convert } from "../../quantities/units.ts";
 import { folded } from "../../quantities/characters.ts";
@@ -39,6 +40,11 @@ export function figuresAfter(text: string, name: RegExp, unit: string): number[]
 
 export function figuresStated(papers: readonly Source[], name: RegExp, unit: string): number[] {
   return [...new Set(papers.flatMap(({ blocks }) => blocks.flatMap(({ text }) => figuresAfter(text, name, unit))))];
+}
+
+/** A model whose prices are net of VAT may have taken the tax out of what a contract states. */
+export function asPriced(stated: readonly number[], { tax }: Spec, rates: readonly number[]): number[] {
+  return stated.flatMap((price) => [price, ...tax?.prices_include_vat ? [] : rates.map((rate) => price / (1 + rate))]);
 }
 
 /** To the rounding of a figure that is copied into a model. */

@@ -33,8 +33,13 @@ export interface Deal {
 /** The search for an IRR is the engine's own, and no rule reads it. */
 const SEARCH = /-scan$|^(?:return|year-end)-workings$/;
 
+/** Nor does any read each lease's own months, which can be most of a model: A04 works them out from the terms. */
+const ONE_LEASE = /^month_lease_\d+_/;
+
 function booksOf(tables: Package): Books {
-  return new Books(workbookLayouts(tables).filter(({ id }) => !SEARCH.test(id)).map(tables.render));
+  const layouts = workbookLayouts(tables).filter(({ id }) => !SEARCH.test(id))
+    .map((layout) => ({ ...layout, lines: layout.lines.filter(({ row = "" }) => !ONE_LEASE.test(row)) }));
+  return new Books(layouts.map(tables.render));
 }
 
 export function dealOf(origin: Package, sources: ReadonlyMap<string, Source[]>): Deal {
@@ -74,7 +79,8 @@ export function financeOfDeal({ books, origin, maxPrice }: Deal): FinanceSubject
   const dealFigures = figuresOf(origin, maxPrice);
   return {
     tables: yearly,
-    parameters: inputs.flatMap(({ lines }) => lines),
+    // One lease's 面积 or one asset's 年限 would be taken for any area or term that a report names.
+    parameters: inputs.flatMap(({ lines }) => lines).filter(({ label }) => !label.includes("：")),
     wording: shown.flatMap((table) => [fullTitle(table), ...table.notes]),
     startYear: dealFigures.startYear,
     dealFigures,

@@ -114,9 +114,11 @@ export function checkDealTaxes(deal: Deal): Fault[] | Skip {
   const unproven = isAmong(whole, carried)
     ? []
     : shares.filter(({ key }) => !isAmong(books.at(`${key}_basis`), carried));
+  // A book value may be of the shares or of something else, so only a tax basis contradicts.
+  const bases = figuresStated(papers, /计税基础/, "万元");
   const steppedUp = unproven.filter(({ key }) => {
     const [basis, paid] = [books.at(`${key}_basis`), books.ifAny(`${key}_allocation`)];
-    return isAmong(basis, [paid, paid + assumed_debt_wan]) || carried.length > 0 && basis > sum(carried);
+    return isAmong(basis, [paid, paid + assumed_debt_wan]) || bases.length > 0 && basis > sum(bases);
   });
   const faults = [
     ...deedTaxFaults(deal),

@@ -122,6 +122,19 @@ const SOUND: [what: string, rule: RegExp, example: string, seed: Seed][] = [
     ...LICENSEE,
     papers: { "委托.docx": "委托经营合同\n甲方：示例临江置业有限公司\n乙方：示例酒店管理有限公司" },
   }],
+  ["a yearly rent that is paid by the quarter", /S03/, "hotel", said("年租金42万元", "$&每季支付")],
+  ["rents with the VAT taken out", /S03/, "hotel", {
+    spec(spec) {
+      spec.tax.prices_include_vat = false;
+      spec.lease_portfolio.units[0].base_rent_wan = 77.98;
+    },
+  }],
+  [
+    "a tariff in two parts",
+    /S04/,
+    "solar",
+    said("上网电价0.4161元/kWh", "基准电价0.3161元/千瓦时，补贴电价0.1元/千瓦时"),
+  ],
   ["another hotel's rooms", /S02/, "hotel", { papers: { "市场.md": "周边的江景饭店有客房220间。" } }],
   ["契税 on the price without VAT", /A02/, "hotel", deedTax(6300 / 1.09 * 0.03)],
   ["契税 that the seller bears", /A02|F01/, "hotel", deal({ tax_burden_party: "seller" })],
@@ -142,6 +155,8 @@ const UNCLEAR: [rule: RegExp, example: string, seed: Seed, reason: RegExp][] = [
   [/S01/, "hotel", said("的持证人均为示例临江置业有限公司", "齐全"), /读不出持证人/],
   [/S01/, "hotel", said("的持证人均为示例临江置业有限公司", "$&，有效期至2025年6月30日"), /2025-06-30，未见延续/],
   [/S01/, "hotel", said("商务金融用地（旅馆）", "综合用地"), /综合用地可否/],
+  [/A02/, "solar", said("固定资产的计税基础为10600万元", "股权的账面价值为3800万元"), /原有的计税基础/],
+  [/S04/, "solar", said(/电站已全容量并网.*?，上网/, "并网点为110kV变电站，上网"), /不能认定已经并网/],
   [/S03/, "hotel", said("年租金42万元", "租金见附件"), /裙楼二层合同中的租金/],
   [/S04/, "solar", said("上网电价0.4161元/kWh（含税）", "上网电价按批复执行"), /上网电价.*无法/],
 ];

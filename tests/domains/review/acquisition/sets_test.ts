@@ -38,7 +38,9 @@ Deno.test("a deal and the reports on it", async (test) => {
   await test.step("a true report passes", async () => {
     const { of, unrun } = await review(
       run(run_id),
-      await report("收购价为6800万元，计算期10年。酒店有客房156间，由业主自营。现金流量见附表11。本项目在财务上可行。"),
+      await report(
+        "收购价为6800万元，计算期10年。酒店有客房156间，由业主自营。大堂建筑面积600平方米。现金流量见附表11。本项目在财务上可行。",
+      ),
     );
     assert.deepEqual([["X01", "X02", "X03", "X04", "S02"].map(of).join(""), unrun], ["", []]);
   });
