@@ -1,7 +1,10 @@
-// The files that are derived from the declarations, by path.
+// The files that are derived from the declarations and the dependencies, by path.
 import { choicesOf, describeChoice, type OptionName, OPTIONS } from "../domains/finance/spec/conventions.ts";
 import { listed, mount, type MountedTool } from "../runtime/mount.ts";
 import { loadServers } from "../servers/catalogue.ts";
+import { TARGETS } from "./build.ts";
+import { bundleManifest, jsonFile, registryEntry } from "./manifests.ts";
+import { thirdPartyNotices } from "./notices.ts";
 
 const COMMON_ARGUMENTS = ["workspace_id", "actor", "idempotency_key"];
 
@@ -39,8 +42,13 @@ export async function generatedFiles(): Promise<Record<string, string>> {
     ["| Option | Subject | Values |", "| --- | --- | --- |", ...(Object.keys(OPTIONS) as OptionName[]).map(optionLine)]
       .join("\n"),
   ];
+  // `deno task pack` writes the real owner and hashes into a release's copy.
+  const unbuilt = Object.fromEntries(TARGETS.map((target) => [`lvke-mcp-${target}.mcpb`, "0".repeat(64)]));
   return {
-    "manifests/mcp.json": `${JSON.stringify({ mcpServers }, null, 2)}\n`,
+    "manifests/mcp.json": jsonFile({ mcpServers }),
+    "manifests/mcpb.json": jsonFile(bundleManifest("darwin")),
+    "manifests/server.json": jsonFile(registryEntry("OWNER/lvke-mcp", unbuilt)),
+    "THIRD_PARTY_NOTICES.md": await thirdPartyNotices(),
     "docs/tools.md": `${reference.join("\n\n")}\n`,
   };
 }

@@ -1,4 +1,5 @@
 import { DECISIONS, EXPORTS, MATRICES, MAX_PRICES, PACKAGES, RUNS, SPECS } from "../../domains/acquisition/records.ts";
+import assetAcquisition from "../../manifests/skills/asset-acquisition/SKILL.md" with { type: "text" };
 import type { ServerDeclaration } from "../../runtime/tool.ts";
 import { approveRun, reviewBusiness, reviewReference } from "./approving.ts";
 import { exportCsv, exportXlsx, generateArtifact, releaseArtifact, renderTables } from "./delivering.ts";
@@ -16,6 +17,7 @@ export const server: ServerDeclaration = {
     "事实未定也能估算，只是不能批准。正式成果：review_reference → review_business → approve_run → generate_artifact →（lvke-deliverable-review 审查）→ release_artifact。",
     "复核和批准由三个不同的人作出：actor 只填用户告知的姓名，不要自拟。不要让租金随收购价变动。",
   ].join("\n"),
+  skills: [assetAcquisition],
   tools: [
     validateSpec,
     saveSpec,

@@ -5,6 +5,7 @@ import {
   RESEARCH_TASKS,
   REVISIONS,
 } from "../../domains/research/records.ts";
+import topicalResearch from "../../manifests/skills/topical-research/SKILL.md" with { type: "text" };
 import type { ServerDeclaration } from "../../runtime/tool.ts";
 import { confirmQuality, getBundle, submitReport } from "./delivering.ts";
 import { addSources, cancel, createCheckpoint, removeSources, revise } from "./planning.ts";
@@ -22,6 +23,7 @@ export const server: ServerDeclaration = {
     "随时用 dr_create_checkpoint 保存草稿。中断后 dr_status 可找回任务并直接继续；要回到检查点用 dr_resume。",
     "研究中的数字只用于叙述；财务模型的输入取自证据包。",
   ].join("\n"),
+  skills: [topicalResearch],
   tools: [
     prepare,
     start,

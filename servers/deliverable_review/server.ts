@@ -1,6 +1,7 @@
 import { EXPORTS, PREPARATIONS, RELEASES, REVIEWS } from "../../domains/review/records.ts";
 import { ASSESSMENTS } from "../../domains/review/rubric/records.ts";
 import { APPLICABILITIES } from "../../domains/review/standards/records.ts";
+import reviewFiles from "../../manifests/skills/review-files/SKILL.md" with { type: "text" };
 import type { ServerDeclaration } from "../../runtime/tool.ts";
 import { attestReview, disposeFinding } from "./deciding.ts";
 import { exportReview, releaseReview } from "./delivering.ts";
@@ -21,6 +22,7 @@ export const server: ServerDeclaration = {
     "标准证据：review_resolve_standards → review_attach_requirement_evidence → review_validate_standards。",
     "P0 必须改正；P1 可申请豁免。签审须由编写人以外的人作出：actor 只填用户告知的姓名，不要自拟。",
   ].join("\n"),
+  skills: [reviewFiles],
   tools: [
     prepareReview,
     startReview,

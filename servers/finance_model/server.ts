@@ -1,4 +1,5 @@
 import { ANALYSES, RUNS, SPECS } from "../../domains/finance/records.ts";
+import quickEstimate from "../../manifests/skills/quick-estimate/SKILL.md" with { type: "text" };
 import type { ServerDeclaration } from "../../runtime/tool.ts";
 import { monteCarlo, sensitivity, solver } from "./analyses.ts";
 import { buildBasis } from "./basis.ts";
@@ -20,6 +21,7 @@ export const server: ServerDeclaration = {
     "3. 用 run_id：finance_explain 看一个数的来历，finance_run_sensitivity、finance_run_monte_carlo 做不确定性分析，finance_solve 反求。",
     "4. 报表和 Excel 在 lvke-finance-tables：tables_export_xlsx；改过输入的工作簿用 finance_import_workbook 读回。",
   ].join("\n"),
+  skills: [quickEstimate],
   tools: [
     specGuide,
     validateSpec,

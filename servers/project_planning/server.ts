@@ -1,4 +1,5 @@
 import { APPLICABILITIES, CONTEXTS, PLANS } from "../../domains/planning/records.ts";
+import feasibilityStudy from "../../manifests/skills/feasibility-study/SKILL.md" with { type: "text" };
 import type { ServerDeclaration } from "../../runtime/tool.ts";
 import { comparePlans } from "./compare.ts";
 import { createContext, reviseContext, status, validateContext } from "./contexts.ts";
@@ -19,6 +20,7 @@ export const server: ServerDeclaration = {
     "不知道 payload 怎么写就先传 {}，回复给出字段和示例。证据写作 {source_id, locator}，locator 可以是逐字引文。",
     "partial 表示已保存但有局限或错误，见 findings。随时可用 planning_status 查看过期情况和下一步。",
   ].join("\n"),
+  skills: [feasibilityStudy],
   tools: [
     createContext,
     validateContext,

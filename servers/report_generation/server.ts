@@ -1,4 +1,5 @@
 import { ARTIFACTS, PREPARATIONS, PROPOSALS, RELEASES, REVISIONS } from "../../domains/reports/records.ts";
+import feasibilityStudy from "../../manifests/skills/feasibility-study/SKILL.md" with { type: "text" };
 import type { ServerDeclaration } from "../../runtime/tool.ts";
 import { getReadiness, validateReport } from "./checking.ts";
 import { exportDocx } from "./exporting.ts";
@@ -18,6 +19,7 @@ export const server: ServerDeclaration = {
     "占位符见 report_list_placeholders。与项目无关的节写 {{na:原因}}，缺的资料写 {{todo:缺什么}}。标题不写编号。",
     "重新测算后：再 report_prepare，用 report_propose 改绑，report_diff 查看新旧数值。中断后用 report_get_readiness 接续。",
   ].join("\n"),
+  skills: [feasibilityStudy],
   tools: [
     prepareReport,
     startReport,

@@ -14,7 +14,7 @@ async function opened() {
   return { ...folder, store, space: store.workspace("a"), root: join(folder.path, "workspaces", "a") };
 }
 
-storeContract("file store", opened);
+await storeContract((rule, check) => Deno.test(`file store: ${rule}`, check), opened);
 
 Deno.test("reading creates nothing, and a name that could leave the folder is a bug", async () => {
   await using scratch = await opened();

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { mount } from "../../runtime/mount.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import { tool } from "../../runtime/tool.ts";
-import { type Loose, scratchFolder, session } from "../support/session.ts";
+import { type Loose, scratchFolder, session, storedFiles } from "../support/session.ts";
 import { notes, probing, serverOf } from "./notes.ts";
 
 Deno.test("bad arguments are all named at once, and the tool does not run", async () => {
@@ -16,7 +16,7 @@ Deno.test("bad arguments are all named at once, and the tool does not run", asyn
     "/parents/0",
     "/workspace_id",
   ]);
-  assert.deepEqual([...Deno.readDirSync(lvke.path)], []);
+  assert.deepEqual(storedFiles(lvke.path), []);
 });
 
 Deno.test("a refusal thrown at any depth becomes the reply, and is no fault", async () => {

@@ -62,6 +62,38 @@ const CONTRACT: Record<string, (store: Store) => Promise<void>> = {
     assert.deepEqual(await store.workspace("a").read("s", 0, 9), winners);
   },
 
+  async "all that is stored can be listed, and a lost append leaves no stream"(store) {
+    const space = store.workspace("甲");
+    await space.putObject(KIND, listing(1), BYTES);
+    await space.putBlob(HASH, BYTES);
+    for (const name of ["s/t", "s"]) await space.append(name, 0, "1");
+    await space.append("lost", 1, "1");
+    assert.deepEqual([await space.hasObject(listing(1).id), await space.hasObject(listing(2).id)], [true, false]);
+    assert.deepEqual(
+      await Promise.all([store.workspaces(), space.listKinds(), space.listBlobs(), space.listStreams()]),
+      [["甲"], [KIND], [HASH], ["s", "s/t"]],
+    );
+  },
+
+  async "objects put at once are each listed once"(store) {
+    const listings = [1, 2, 3, 4, 5, 6, 7, 8].map(listing);
+    await Promise.all([...listings, ...listings].map((each) => store.workspace("a").putObject(KIND, each, BYTES)));
+    const pages = await Promise.all([0, 3, 6].map((from) => store.workspace("a").listObjects(KIND, from, 3)));
+    assert.deepEqual(pages.flat().sort((a, b) => a.id.localeCompare(b.id)), listings);
+  },
+
+  async "scratch space is replaced and removed by folder"(store) {
+    const { scratch } = store.workspace("a");
+    for (const [folder, name] of [["f", "1"], ["f", "2"], ["g", "1"]]) {
+      await scratch.put(folder, name, new Uint8Array());
+    }
+    await scratch.put("g", "1", BYTES);
+    assert.deepEqual([await scratch.list("f"), await store.workspace("b").scratch.folders()], [["1", "2"], []]);
+    await scratch.remove("f");
+    assert.deepEqual([await scratch.folders(), await scratch.get("f", "1")], [["g"], undefined]);
+    assert.deepEqual(plain(await scratch.get("g", "1")), BYTES);
+  },
+
   async "workspaces, and streams whose names nest, are kept apart"(store) {
     const [a, b] = [store.workspace("a"), store.workspace("b")];
     await a.putObject(KIND, listing(1), BYTES);
@@ -74,9 +106,13 @@ const CONTRACT: Record<string, (store: Store) => Promise<void>> = {
   },
 };
 
-export function storeContract(name: string, open: () => Promise<{ store: Store } & AsyncDisposable>) {
+/** `test` declares a test, or runs a step of one. */
+export async function storeContract(
+  test: (name: string, check: () => Promise<void>) => unknown,
+  open: () => Promise<{ store: Store } & AsyncDisposable>,
+) {
   for (const [rule, check] of Object.entries(CONTRACT)) {
-    Deno.test(`${name}: ${rule}`, async () => {
+    await test(rule, async () => {
       await using opened = await open();
       await check(opened.store);
     });

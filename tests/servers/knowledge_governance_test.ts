@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { ASSESSMENTS } from "../../domains/review/rubric/records.ts";
 import { Workspace } from "../../runtime/workspace.ts";
 import { loadServers } from "../../servers/catalogue.ts";
 import { desk, NOTICE, RULE } from "../support/knowledge.ts";
 import { codesOf } from "../support/research.ts";
-import { type Loose, session } from "../support/session.ts";
+import { type Loose, session, storedFiles } from "../support/session.ts";
 import { digest, inline } from "../support/source_files.ts";
 import { loopbackTavily } from "../support/tavily.ts";
 
@@ -22,11 +20,7 @@ async function firm(settings: Record<string, string> = {}) {
   const s = await session({ settings, servers });
   let clock = Date.parse("2027-03-01T00:00:00Z");
   s.host.now = () => new Date(clock++);
-  const stored = () =>
-    readdirSync(s.path, { recursive: true, encoding: "utf8" }).sort().map((path) => [
-      path,
-      statSync(join(s.path, path)).size,
-    ]);
+  const stored = () => storedFiles(s.path);
 
   /** A refusal also has to leave the store as it was. */
   async function refused(tool: string, args: object, code: string, status = "blocked"): Promise<Loose> {

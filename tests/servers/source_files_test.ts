@@ -179,7 +179,7 @@ Deno.test("an upload takes a resend and an agreeing overlap, and refuses any oth
   const committed = await s.ok("source_upload_commit", { upload_id });
   assert.deepEqual(await s.ok("source_upload_commit", { upload_id }), committed);
   assert.equal(tag(await s.call("source_upload_abort", { upload_id })), "blocked source_upload_already_committed");
-  assert.deepEqual([...Deno.readDirSync(join(s.path, "tmp/uploads/default"))], []);
+  assert.deepEqual([...Deno.readDirSync(join(s.path, "tmp/scratch/default"))], []);
 });
 
 Deno.test("an upload with the wrong bytes is aborted and begun again, and lapses after a day", async () => {
@@ -201,7 +201,7 @@ Deno.test("an upload with the wrong bytes is aborted and begun again, and lapses
     "blocked source_upload_not_open",
   );
   await s.ok("source_upload_begin", DECLARATION);
-  assert.deepEqual([...Deno.readDirSync(join(s.path, "tmp/uploads/default"))], []);
+  assert.deepEqual([...Deno.readDirSync(join(s.path, "tmp/scratch/default"))], []);
 });
 
 Deno.test("a cancelled import leaves nothing or a queued file, and can be repeated", async () => {

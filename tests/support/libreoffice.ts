@@ -40,8 +40,14 @@ export async function withoutResults(bytes: Uint8Array, edits: Record<string, nu
   return new Uint8Array(await book.xlsx.writeBuffer());
 }
 
-/** One start of LibreOffice for them all, since that takes longer than any workbook. */
+/** LibreOffice takes seconds over each workbook and uses one core, so they are shared among a few of it. */
 export async function recalculated(workbooks: Uint8Array[]): Promise<Loose[]> {
+  const share = Math.ceil(workbooks.length / Math.min(4, navigator.hardwareConcurrency));
+  const batches = Map.groupBy(workbooks, (_, index) => Math.floor(index / share));
+  return (await Promise.all(batches.values().map(recalculatedTogether))).flat();
+}
+
+async function recalculatedTogether(workbooks: Uint8Array[]): Promise<Loose[]> {
   await using folder = await scratchFolder();
   const paths = workbooks.map((_, index) => join(folder.path, `${index}.xlsx`));
   await Promise.all(paths.map((path, index) => Deno.writeFile(path, workbooks[index])));

@@ -64,6 +64,24 @@ export async function installation(settings: Record<string, string> = {}) {
       running.push(connection);
       return connection;
     },
+    /** `lvke-mcp serve` on a free port of the loopback. `kill` gives what it logged. */
+    async serve(...servers: string[]) {
+      const child = spawn(launch(["serve", "--port", "0", ...servers]));
+      const log = linesOf(child.stderr);
+      const { value: first } = await log.next();
+      const rest = Array.fromAsync(log);
+      let ended: Promise<string> | undefined;
+      const end = async (signal: Deno.Signal) => {
+        child.kill(signal);
+        await Promise.all([child.status, child.stdout.cancel(), child.stdin.close()]);
+        return (await rest).join("\n");
+      };
+      const kill = (signal: Deno.Signal = "SIGKILL") => ended ??= end(signal);
+      running.push({ close: kill });
+      const url = /http:\/\/[\d.:]+/.exec(first ?? "")?.[0];
+      if (!url) throw new Error(`serve did not start: ${first}`);
+      return { url, kill, status: child.status };
+    },
     /** A server's standard input and output, with no client in between. */
     wire(servers: string) {
       const connection = wire(launch([servers]));
@@ -101,7 +119,10 @@ async function connect(launch: Launch, kind: ClientKind, user?: (form: Loose) =>
   });
   if (user) client.setRequestHandler("elicitation/create", ({ params }: Loose) => user(params));
   await client.connect(kind === "1.x" ? new OldTransport(launch) : new StdioClientTransport(launch));
+  return callsOf(client);
+}
 
+export function callsOf(client: Loose) {
   /** The reply's envelope. */
   const call = async (name: string, args: object = {}): Promise<Loose> =>
     (await client.callTool({ name, arguments: args })).structuredContent;

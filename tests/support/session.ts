@@ -1,3 +1,5 @@
+import { readdirSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
 import { readConfig } from "../../runtime/config.ts";
 import { localHost } from "../../runtime/host.ts";
 import { mount } from "../../runtime/mount.ts";
@@ -11,6 +13,14 @@ export type Loose = any;
 export async function scratchFolder() {
   const path = await Deno.makeTempDir({ prefix: "lvke-test-" });
   return { path, [Symbol.asyncDispose]: () => Deno.remove(path, { recursive: true }) };
+}
+
+/** Each file under a data directory with its size, the audit chains aside: what "stores nothing" must leave as it is. */
+export function storedFiles(dataDir: string) {
+  return readdirSync(dataDir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && !/^audit\.\w+$/.test(entry.name))
+    .map(({ parentPath, name }) => join(parentPath, name)).sort()
+    .map((path) => [relative(dataDir, path), statSync(path).size]);
 }
 
 /** Every tool through the real pipeline, in this process, on a scratch data directory. Use with `await using`. */
@@ -32,5 +42,9 @@ export async function session(
     if (!reply.success) throw new Error(`${name}: ${JSON.stringify(reply)}\n${logged.join("\n")}`);
     return reply;
   };
-  return { ...folder, host, logged, call, ok };
+  const end = async () => {
+    await host.store.close();
+    await folder[Symbol.asyncDispose]();
+  };
+  return { path: folder.path, host, mounted, logged, call, ok, [Symbol.asyncDispose]: end };
 }

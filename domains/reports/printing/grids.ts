@@ -22,7 +22,9 @@ function withFootAsText(table: Table, caption: Caption): Grid {
   const end = table.rows.findLastIndex((row) => !isSingle(row)) + 1;
   const figures = table.rows.slice(end).map((row) => {
     const cell = row.cells[filled(row)[0]];
-    return `${row.label}${cellText(cell)}${cell.format === "money" && cell.value !== null ? table.unit : ""}`;
+    const [, label, ownUnit] = /^(.*?)(?:（(年|万元)）)?$/.exec(row.label)!;
+    const unit = ownUnit ?? (cell.format === "money" ? table.unit : "");
+    return `${label}${cellText(cell)}${cell.value === null ? "" : unit}`;
   });
   const grid = gridOf({ ...table, rows: table.rows.slice(0, end) }, caption);
   return figures.length > 0 ? { ...grid, notes: [`计算指标：${figures.join("；")}。`, ...grid.notes ?? []] } : grid;

@@ -1,0 +1,59 @@
+// Debian's PostgreSQL, in a scratch folder and on a free port of the loopback.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import postgres from "postgres";
+import { scratchFolder } from "./session.ts";
+
+const VERSIONS = "/usr/lib/postgresql";
+const BIN = (() => {
+  try {
+    return join(VERSIONS, readdirSync(VERSIONS).sort().at(-1)!, "bin");
+  } catch {
+    return undefined;
+  }
+})();
+export const HAS_POSTGRES = BIN !== undefined;
+
+/** PostgreSQL refuses to run as root. */
+const NOBODY = Deno.uid() === 0 ? { uid: 65534, gid: 65534 } : undefined;
+
+export async function cluster() {
+  const folder = await scratchFolder();
+  if (NOBODY) await Deno.chown(folder.path, NOBODY.uid, NOBODY.gid);
+  const data = join(folder.path, "data");
+  const run = async (program: string, ...args: string[]) => {
+    const { success, stderr } = await new Deno.Command(join(BIN!, program), { args, cwd: folder.path, ...NOBODY })
+      .output();
+    if (!success) throw new Error(`${program}: ${new TextDecoder().decode(stderr)}`);
+  };
+  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  const { port } = listener.addr;
+  listener.close();
+  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''`;
+  const start = () => run("pg_ctl", "start", "-w", "-D", data, "-l", join(folder.path, "log"), "-o", options);
+  const stop = () => run("pg_ctl", "stop", "-w", "-m", "fast", "-D", data);
+  await run("initdb", "-D", data, "-U", "lvke", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
+  await start();
+
+  const urlOf = (name: string) => `postgres://lvke:database-password@127.0.0.1:${port}/${name}`;
+  async function execute(url: string, statement: string) {
+    const sql = postgres(url);
+    await sql.unsafe(statement).finally(() => sql.end());
+  }
+  let count = 0;
+  return {
+    start,
+    stop,
+    execute,
+    /** The URL of a new, empty one. */
+    async database() {
+      const name = `test${++count}`;
+      await execute(urlOf("postgres"), `create database ${name}`);
+      return urlOf(name);
+    },
+    async [Symbol.asyncDispose]() {
+      await stop();
+      await folder[Symbol.asyncDispose]();
+    },
+  };
+}
