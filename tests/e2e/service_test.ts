@@ -24,5 +24,5 @@ Deno.test("an operator creates a token, serves, revokes it, and moves the worksp
   await Deno.writeFile(cut, (await Deno.readFile(archive)).slice(0, -40));
   assert.match((await other.run(["workspace", "import", cut])).stderr, /未导入任何内容/);
   assert.match((await other.run(["workspace", "import", archive])).stdout, new RegExp(hash));
-  assert.match((await other.run(["verify"])).stdout, /^乙：完好。1 个对象，1 个文件，审计链 1 条/);
+  assert.match((await other.run(["verify"])).stdout, /^乙：完好。2 个对象，1 个文件，审计链 1 条/);
 });

@@ -65,7 +65,7 @@ for (const [what, damage, named] of DAMAGE) {
 Deno.test("a write is recorded with its ids and no content, a refusal with its code, and a read not at all", async () => {
   await using s = await withThreeFiles();
   await s.call("source_import_content", inline("空.txt", "  ", { expected_sha256: "0".repeat(64), actor: "王工" }));
-  await s.ok("source_file_get", { file_id: s.ids[0] });
+  await s.ok("lvke_list_resources", {});
   const { entries, length } = await s.ok("ops_audit_tail", { limit: 2 });
   assert.equal(length, 4);
   assert.deepEqual(entries.map(({ decision, actor }: Loose) => [decision, actor]), [["deny", "王工"], [

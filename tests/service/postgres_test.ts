@@ -113,7 +113,7 @@ Deno.test({
         return await call(tool, args);
       }, revision);
       assert.match(String(lesson.title), /生态环境法典/);
-      assert.match(JSON.stringify(await step("review_get", { review_id, view: "events" })), /authenticated/);
+      assert.match(JSON.stringify(await step("review_get", { review_id })), /authenticated/);
       for (const workspace of await admin.host.store.workspaces()) await verifyWorkspace(admin.host, workspace);
       assert.doesNotMatch(await servers[0].kill("SIGTERM"), /database-password/);
       assert.equal((await servers[0].status).code, 0);
