@@ -24,7 +24,12 @@ const SETTINGS = {
   DATA_DIR: { type: "directory", title: "数据目录", description: "留空则是用户主目录下的 .lvke。" },
   ACTOR: { type: "string", title: "你的姓名", description: "记为编写人；签审须由另一人作出。" },
   TAVILY_API_KEY: { type: "string", title: "Tavily 密钥", description: "只用于搜索网页，可留空。", sensitive: true },
-  AMAP_KEY: { type: "string", title: "高德 Web服务 密钥", description: "只用于在线查地址和路程，可留空。", sensitive: true },
+  AMAP_KEY: {
+    type: "string",
+    title: "高德 Web服务 密钥",
+    description: "只用于在线查地址和路程，可留空。",
+    sensitive: true,
+  },
 };
 
 export function entryPoint(platform: Platform): string {

@@ -157,7 +157,7 @@ async function exportedWorkbook(spec: unknown): Promise<Uint8Array> {
     ]);
     const { run_id } = succeeded(await call("finance_run_model", { spec }));
     const { files } = succeeded(await call("tables_export_xlsx", { run_id }));
-    return await Deno.readFile((files as DeliveredFile[])[0].path);
+    return await Deno.readFile((files as DeliveredFile[])[0].path!);
   });
 }
 
