@@ -3,6 +3,7 @@ import { service } from "../runtime/http/service.ts";
 import { mount } from "../runtime/mount.ts";
 import { Refusal } from "../runtime/outcome.ts";
 import { listPrincipals } from "../runtime/principals.ts";
+import { tasksEnded } from "../runtime/tasks.ts";
 import { loadServers } from "../servers/catalogue.ts";
 import { readArguments } from "./arguments.ts";
 import type { Command } from "./dispatch.ts";
@@ -46,6 +47,7 @@ export const serve: Command = async (args, config) => {
     Deno.addSignalListener(signal, () => server.shutdown());
   }
   await server.finished;
+  await tasksEnded();
   await host.refusals.closeIntervals("all");
   return 0;
 };

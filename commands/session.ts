@@ -8,14 +8,19 @@ import type { JsonObject } from "../runtime/json.ts";
 import { mount } from "../runtime/mount.ts";
 import { type FieldError, Refusal } from "../runtime/outcome.ts";
 import { callTool } from "../runtime/pipeline.ts";
+import type { Store } from "../runtime/store/store.ts";
 import { decodeText } from "../runtime/text.ts";
+import { FIRM_WORKSPACE } from "../runtime/workspace.ts";
 import { loadServers } from "../servers/catalogue.ts";
 import { print, unknownName, UsageError } from "./usage.ts";
 
 export type Call = (tool: string, args: unknown) => Promise<Reply>;
 
-export async function openSession(config: Config, servers?: readonly string[]): Promise<Call> {
+/** With `firm`, the firm's shared records are those of that store. */
+export async function openSession(config: Config, servers?: readonly string[], firm?: Store): Promise<Call> {
   const host = localHost(config, "cli");
+  const own = host.store;
+  if (firm) host.store = { ...own, workspace: (name) => (name === FIRM_WORKSPACE ? firm : own).workspace(name) };
   const mounted = mount(await loadServers(servers));
   return (name, args) => {
     const tool = mounted.tools.get(name);

@@ -1,7 +1,7 @@
 // Exports: kept as blobs under an object, and copied to where a person looks for them.
 import { extname, join } from "node:path";
 import { sha256 } from "./json.ts";
-import { staged, unlessMissing } from "./store/files.ts";
+import { exists, locked, staged, unlessMissing } from "./store/files.ts";
 import type { WriteContext } from "./tool.ts";
 import { fileUri } from "./uris.ts";
 import type { Kind, Stored, Stream } from "./workspace.ts";
@@ -69,14 +69,15 @@ export async function deliver<T extends WithFiles>(
     if (channel === "http") await workspace.tryAppend(exportedAs(sha256), 0, { name, media_type });
     const place = channel === "http"
       ? { download: `/artifacts/${encodeURIComponent(workspace.id)}/${sha256}` }
-      : { path: await copyOut(directory, name, files[index].bytes, sha256) };
+      : { path: await copyOut(directory, name, files[index].bytes, join(config.tempDir, "output.lock")) };
     delivered.push({ name, ...place, uri: fileUri(workspace.id, object, name), sha256 });
   }
   return { object, files: delivered };
 }
 
 /** A file of that name with other bytes may hold someone's edits, so the copy takes the next free number. */
-async function copyOut(directory: string, name: string, bytes: Uint8Array, hash: string): Promise<string> {
+async function copyOut(directory: string, name: string, bytes: Uint8Array, lock: string): Promise<string> {
+  const hash = await sha256(bytes);
   const extension = extname(name);
   for (let copy = 1;; copy++) {
     const path = join(
@@ -84,22 +85,18 @@ async function copyOut(directory: string, name: string, bytes: Uint8Array, hash:
       copy === 1 ? name : `${name.slice(0, name.length - extension.length)} (${copy})${extension}`,
     );
     const existing = unlessMissing(() => Deno.readFileSync(path));
-    if (existing ? await sha256(existing) === hash : claim(path, bytes)) return path;
+    if (existing ? await sha256(existing) === hash : claim(path, bytes, lock)) return path;
   }
 }
 
-/** The name is taken before the bytes are moved onto it, so that of two writers only one gets it. */
-function claim(path: string, bytes: Uint8Array): boolean {
-  return staged(path, bytes, (temporary) => {
-    try {
-      Deno.openSync(path, { write: true, createNew: true }).close();
-    } catch (error) {
-      if (error instanceof Deno.errors.AlreadyExists) return false;
-      throw error;
-    }
-    Deno.renameSync(temporary, path);
-    return true;
-  });
+/** Of two writers only one gets the name. The lock is not beside it, since that folder is the user's. */
+function claim(path: string, bytes: Uint8Array, lock: string): boolean {
+  return staged(path, bytes, (temporary) =>
+    locked(lock, () => {
+      if (exists(path)) return false;
+      Deno.renameSync(temporary, path);
+      return true;
+    }));
 }
 
 // At three bytes a character, this leaves room for a copy number and a temporary suffix within 255 bytes.

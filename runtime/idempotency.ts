@@ -21,5 +21,5 @@ export async function once(
   }
   const [{ value: first }] = await workspace.entries(stream, 0, 1);
   if (first.request === fingerprint) return first.reply;
-  throw new Refusal("idempotency_conflict", "这个 idempotency_key 已用于参数不同的调用，请换一个键。");
+  throw new Refusal("idempotency_conflict", "这个 idempotency_key 已用于参数或 actor 不同的调用，请换一个键。");
 }

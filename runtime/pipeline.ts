@@ -93,7 +93,8 @@ class Call {
     if (tool.signs && this.#actor === undefined) throw actorRequired();
     this.#warnings.push(...await passGate(host, workspace, tool));
     const work = async (): Promise<Reply> => this.#wrap(await tool.run(input, this.#context(workspace, firm)));
-    return await (idempotency_key === undefined ? work() : once(workspace, idempotency_key, [tool.name, input], work));
+    if (idempotency_key === undefined) return await work();
+    return await once(workspace, idempotency_key, [tool.name, input, this.#actor ?? null], work);
   }
 
   #actAs(given: string | undefined): void {

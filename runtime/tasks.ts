@@ -44,6 +44,10 @@ const LOST: End = {
 /** The tasks of this process, which it knows to be alive. */
 const running = new Map<string, AbortController>();
 
+export async function tasksEnded(): Promise<void> {
+  while (running.size > 0) await new Promise((wake) => setTimeout(wake, BEAT_MS));
+}
+
 export class Tasks implements TaskStore {
   readonly extension: TasksExtension;
   readonly #service: Workspace;

@@ -42,7 +42,7 @@ interface Declaration<Shape extends z.ZodRawShape, Effect, C> {
   /** Full schemas of arguments that are too large to advertise, and that the handler parses itself. */
   deepInput?: z.ZodRawShape;
   /** It is a sign-off or a release, and runs only for a named actor. */
-  signs?: boolean;
+  signs?: "sign_off" | "release";
   /** It makes a candidate the confirmed version, which takes more trust than writing one. */
   confirms?: boolean;
   /** The role that it takes over HTTP, where its server and `signs` do not tell. */

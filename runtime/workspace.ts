@@ -21,6 +21,17 @@ export interface Kind<T = unknown> {
   content?: T;
 }
 
+/** Declares the kinds of one domain. */
+export function kindsOf(
+  domain: string,
+): <T>(segment: string, prefix: string, label: string, authored?: boolean) => Kind<T> {
+  return (segment, prefix, label, authored) => ({ name: `${domain}/${segment}`, prefix, label, authored });
+}
+
+export function isOfKind(id: string, { prefix }: Kind): boolean {
+  return id.startsWith(`${prefix}_`);
+}
+
 export interface Lineage {
   /** What the object rests on. */
   parents?: readonly string[];

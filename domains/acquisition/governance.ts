@@ -1,8 +1,8 @@
 // Where a run stands on its way to approval, read from its decisions and analyses.
 import { staleBecause, type Supersession } from "../../runtime/staleness.ts";
-import type { Entry, Stored, Workspace, WorkspaceReader } from "../../runtime/workspace.ts";
+import { type Entry, isOfKind, type Stored, type Workspace, type WorkspaceReader } from "../../runtime/workspace.ts";
 import { isAtThresholds, type MaxPrice } from "./analysis/max_price.ts";
-import { type Decision, DECISIONS, isOfKind, madeFrom, MAX_PRICES, type SpecRecord, SPECS } from "./records.ts";
+import { type Decision, DECISIONS, madeFrom, MAX_PRICES, type SpecRecord, SPECS } from "./records.ts";
 import type { Run } from "./run.ts";
 
 export type Decided = Stored<Decision> & { at: string };

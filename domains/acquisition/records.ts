@@ -1,7 +1,7 @@
 // What acquisitions store.
 import type { WithFiles } from "../../runtime/deliver.ts";
 import type { FieldError } from "../../runtime/outcome.ts";
-import type { Kind, Stream } from "../../runtime/workspace.ts";
+import { type Kind, kindsOf, type Stream } from "../../runtime/workspace.ts";
 import type { Matrix } from "./analysis/matrix.ts";
 import type { MaxPrice } from "./analysis/max_price.ts";
 import type { Evidence } from "./evidence.ts";
@@ -43,9 +43,7 @@ export interface TablesPackage {
   analysis_ids: string[];
 }
 
-function kind<T>(segment: string, prefix: string, label: string, authored = false): Kind<T> {
-  return { name: `asset-acquisition/${segment}`, prefix, label, authored };
-}
+const kind = kindsOf("asset-acquisition");
 
 export const SPECS: Kind<SpecRecord> = kind("specs", "acqspec", "收购测算输入", true);
 /** Its one parent is its spec. It is alone on its line until the approval of a later revision supersedes it. */
@@ -55,10 +53,6 @@ export const MAX_PRICES: Kind<MaxPrice> = kind("max-prices", "acqprice", "最高
 export const DECISIONS: Kind<Decision> = kind("decisions", "acqdecision", "收购测算的复核与批准");
 export const PACKAGES: Kind<TablesPackage> = kind("packages", "acqtables", "收购报表包");
 export const EXPORTS: Kind<WithFiles> = kind("exports", "acqexport", "导出的收购报表文件");
-
-export function isOfKind(id: string, { prefix }: Kind): boolean {
-  return id.startsWith(`${prefix}_`);
-}
 
 /** The ids of what has been made from a run, oldest first. */
 export function madeFrom(runId: string, what: "analyses" | "decisions" | "artifacts"): Stream<string> {

@@ -2,10 +2,13 @@
 import * as z from "zod";
 import { isHash } from "../../runtime/json.ts";
 import { OBJECT_ID, percentOrNumber, prose } from "../../runtime/fields.ts";
-import { type FieldError, Refusal } from "../../runtime/outcome.ts";
-import type { Stored, WorkspaceReader } from "../../runtime/workspace.ts";
+import type { FieldError } from "../../runtime/outcome.ts";
+import { filesOf } from "../../runtime/resources.ts";
+import { isOfKind, type Stored, type WorkspaceReader } from "../../runtime/workspace.ts";
 import { indexRows, rowOf, valueOf } from "../graph/model.ts";
+import { FILES } from "../sources/records.ts";
 import { INDICATORS } from "./indicators.ts";
+import { RUNS } from "./records.ts";
 import type { Run } from "./run.ts";
 import { evidenceIds } from "./spec/values.ts";
 
@@ -52,24 +55,32 @@ export function differencesFrom(
   });
 }
 
+/** The ids of the run's spec and of all that rests on it, and the hashes of the files exported from those. */
+async function derivedFrom(workspace: WorkspaceReader, run: Stored<Run>): Promise<Set<string>> {
+  const [lineage, ids] = [await workspace.lineage(), new Set([run.parents[0]])];
+  for (const id of ids) for (const child of lineage) if (child.parents.includes(id)) ids.add(child.id);
+  const exports = [...ids].filter((id) => !isOfKind(id, RUNS)).map((id) => workspace.getAny(id));
+  return new Set([...ids, ...(await Promise.all(exports)).flatMap(filesOf).map(({ sha256 }) => sha256)]);
+}
+
 /** The calculation has to be on record, and cannot be the run or something made from it. */
 async function flawOfReference(
   workspace: WorkspaceReader,
   run: Stored<Run>,
   reference: string,
 ): Promise<string | undefined> {
-  if (!OBJECT_ID.test(reference)) {
-    const hash = /[0-9a-f]{64}$/i.exec(reference)?.[0].toLowerCase() ?? "";
-    const isStored = isHash(reference, hash) && hash !== "" && await workspace.blob(hash).then(() => true, (error) => {
-      if (error instanceof Refusal) return false;
-      throw error;
-    });
-    return isStored ? undefined : "工作区中没有这个哈希的文件；先导入独立测算的文件，再给出其 file_id 或 sha256";
+  let name = reference;
+  if (OBJECT_ID.test(reference)) {
+    if (!await workspace.has(reference)) return `工作区中没有 ${reference}`;
+    if (isOfKind(reference, FILES)) name = (await workspace.get(FILES, reference)).content.sha256;
+  } else {
+    name = /[0-9a-f]{64}$/i.exec(reference)?.[0].toLowerCase() ?? "";
+    if (name === "" || !isHash(reference, name) || !await workspace.findBlob(name)) {
+      return "工作区中没有这个哈希的文件；先导入独立测算的文件，再给出其 file_id 或 sha256";
+    }
   }
-  const object = await workspace.find(reference);
-  if (!object) return `工作区中没有 ${reference}`;
-  return [object.id, ...object.parents].some((id) => id === run.id || id === run.parents[0])
-    ? "须是独立的测算，不能是本次测算或其输入"
+  return (await derivedFrom(workspace, run)).has(name)
+    ? "须是独立的测算，不能是本次测算、其输入或由它导出的文件"
     : undefined;
 }
 

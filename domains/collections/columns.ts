@@ -89,8 +89,12 @@ export const figure = columnOf((cell): { value: number; unit?: "%" | "‰" } => 
   const value = numberOf(cell);
   if (!PER.test(cell.text)) return { value };
   const unit = cell.text.includes("‰") ? "‰" : "%";
-  const isScaled = unit === "%" || numberIn(cell.text, ".") === value;
-  return { value: Number((isScaled ? value * (unit === "%" ? 100 : 1000) : value).toPrecision(15)), unit };
+  const scaled = Number((value * (unit === "%" ? 100 : 1000)).toPrecision(15));
+  // A format such as 0.0"%" prints the sign and leaves the number as it is.
+  const shown = Number(/\d+(\.\d+)?/.exec(cell.text.normalize("NFKC").replaceAll(",", ""))?.[0]);
+  const isLiteral = typeof cell.value === "number" &&
+    Math.abs(shown - Math.abs(value)) < Math.abs(shown - Math.abs(scaled));
+  return { value: isLiteral ? value : scaled, unit };
 });
 
 /** YYYY, YYYY-MM or YYYY-MM-DD: as exact as it was written. */

@@ -1,4 +1,5 @@
 // How a table is put on paper: which way up, in what size, in how many parts, and how wide each column is.
+import { sum } from "../math/sum.ts";
 import type { Grid, GridColumn, GridRow } from "./document.ts";
 import { extentOf } from "./measure.ts";
 import { type Orientation, type Style, textArea } from "./style.ts";
@@ -37,10 +38,6 @@ interface Need {
 
 export function indentOf({ depth = 0 }: GridRow): number {
   return Math.min(depth, DEEPEST_INDENT);
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 /** In characters. */

@@ -1,5 +1,5 @@
 // Where pages break, worked out as a word processor does, so that the contents can be written with their numbers.
-import { sum } from "./columns.ts";
+import { sum } from "../math/sum.ts";
 import { lineCount } from "./measure.ts";
 import { depthOf, FIGURE_SPACE, GAP, itemIndent, type Piece, type TextPiece } from "./pieces.ts";
 import { type Orientation, type Style, textArea } from "./style.ts";

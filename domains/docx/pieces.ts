@@ -1,5 +1,6 @@
 // Blocks as the paragraphs, tables and figures that print them. Page numbers and the file are both made from these.
-import { type Fitting, indentOf, PADDING, type Part, sum } from "./columns.ts";
+import { sum } from "../math/sum.ts";
+import { type Fitting, indentOf, PADDING, type Part } from "./columns.ts";
 import {
   type Block,
   captionText,

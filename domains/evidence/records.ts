@@ -1,5 +1,5 @@
 // What data analysis stores.
-import type { Kind } from "../../runtime/workspace.ts";
+import { type Kind, kindsOf } from "../../runtime/workspace.ts";
 import type { BenchmarkComparison } from "./benchmark.ts";
 import type { Extraction } from "./extraction/candidates.ts";
 import type { FieldSpec } from "./extraction/fields.ts";
@@ -32,9 +32,7 @@ export interface CandidateSet extends Extraction {
   field_specs: FieldSpec[];
 }
 
-function kind<T>(segment: string, prefix: string, label: string): Kind<T> {
-  return { name: `data-analysis/${segment}`, prefix, label };
-}
+const kind = kindsOf("data-analysis");
 
 export const TASKS: Kind<Task> = kind("tasks", "atask", "分析任务");
 export const CANDIDATE_SETS: Kind<CandidateSet> = kind("candidate-sets", "cset", "候选事实集");
@@ -42,4 +40,4 @@ export const PROFILES: Kind<Profile> = kind("profiles", "profile", "表格概况
 export const COMPARISONS: Kind<Normalized & { comparison: Comparison }> = kind("comparisons", "cmp", "同口径比较");
 export const BENCHMARKS: Kind<BenchmarkComparison> = kind("benchmark-comparisons", "bench", "对标比较");
 export const TRENDS: Kind<Trends> = kind("financial-trends", "trend", "财务趋势");
-export const PACKS: Kind<Pack> = { ...kind<Pack>("evidence-packs", "evp", "证据包"), authored: true };
+export const PACKS: Kind<Pack> = kind("evidence-packs", "evp", "证据包", true);

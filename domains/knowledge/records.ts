@@ -1,6 +1,6 @@
 // What knowledge governance stores.
 import type { EvidencePolicy } from "../../runtime/outcome.ts";
-import type { Kind } from "../../runtime/workspace.ts";
+import { type Kind, kindsOf } from "../../runtime/workspace.ts";
 import type { Statement } from "./fields.ts";
 
 /** All that another workspace may learn of a piece of evidence. */
@@ -65,9 +65,7 @@ export interface Release {
 export const STATUSES = ["pending_review", ...DECISIONS, "published", "superseded", "expired"] as const;
 export type Status = typeof STATUSES[number];
 
-function kind<T>(segment: string, prefix: string, label: string, authored = false): Kind<T> {
-  return { name: `knowledge-governance/${segment}`, prefix, label, authored };
-}
+const kind = kindsOf("knowledge-governance");
 
 export const CANDIDATES: Kind<Candidate> = kind("candidates", "kcand", "知识候选", true);
 export const REVIEWS: Kind<Review> = kind("reviews", "kreview", "知识复核");

@@ -1,7 +1,7 @@
 // What planning stores.
 import type { JsonObject } from "../../runtime/json.ts";
 import type { EvidencePolicy } from "../../runtime/outcome.ts";
-import type { Kind, Stored } from "../../runtime/workspace.ts";
+import { type Kind, kindsOf, type Stored } from "../../runtime/workspace.ts";
 import type { EvidenceTrack } from "../evidence/policy.ts";
 import type { Applicability, ContextFields } from "./context_fields.ts";
 
@@ -37,15 +37,13 @@ export interface Plan<Payload = JsonObject> {
   evidence_policy?: EvidencePolicy;
 }
 
-function kind<T>(segment: string, prefix: string, label: string): Kind<T> {
-  return { name: `project-planning/${segment}`, prefix, label };
-}
+const kind = kindsOf("project-planning");
 
 export const CONTEXTS: Kind<ContextRecord> = kind("project-contexts", "pctx", "项目背景");
 export const APPLICABILITIES: Kind<Applicability> = kind("input-applicabilities", "iapp", "输入适用性");
 
 function plan(segment: string, prefix: string, label: string, idField: string): Kind<Plan> & { idField: string } {
-  return { ...kind<Plan>(segment, prefix, label), authored: true, idField };
+  return { ...kind<Plan>(segment, prefix, label, true), idField };
 }
 
 export type PlanName =

@@ -59,7 +59,7 @@ const LEADING_NUMBER = new RegExp(
 /** A heading's printed number, and its title. 5G基站 and 1.5万吨生产线 have no number. */
 export function splitHeading(text: string): { number: string; title: string } {
   const match = LEADING_NUMBER.exec(folded(text));
-  const isMeasure = match?.groups!.bare !== undefined && match[0].split(".").length < 3 &&
+  const isMeasure = match?.groups?.bare !== undefined && match[0].split(".").length < 3 &&
     UNIT.test(text.slice(match[0].length));
   const number = match && !isMeasure ? text.slice(0, match[0].length) : "";
   // Short titles are spaced out, as in 概 述.

@@ -2,7 +2,7 @@
 import type { Head } from "../../runtime/audit/chain.ts";
 import type { WithFiles } from "../../runtime/deliver.ts";
 import type { EvidencePolicy } from "../../runtime/outcome.ts";
-import type { Kind } from "../../runtime/workspace.ts";
+import { type Kind, kindsOf } from "../../runtime/workspace.ts";
 import type { StyleName } from "../docx/numbering.ts";
 import type { Severity } from "../rules/rule.ts";
 import type { OutlineEntry, TemplateVersion } from "./outlines.ts";
@@ -110,9 +110,7 @@ export interface Release {
   note?: string;
 }
 
-function kind<T>(segment: string, prefix: string, label: string, authored = false): Kind<T> {
-  return { name: `report-generation/${segment}`, prefix, label, authored };
-}
+const kind = kindsOf("report-generation");
 
 export const PREPARATIONS: Kind<Preparation> = kind("preparations", "rprep", "报告准备", true);
 export const REVISIONS: Kind<Revision> = kind("revisions", "rev", "报告版本", true);

@@ -1,6 +1,6 @@
 // What research stores.
 import type { EvidencePolicy } from "../../runtime/outcome.ts";
-import type { Kind } from "../../runtime/workspace.ts";
+import { type Kind, kindsOf } from "../../runtime/workspace.ts";
 import type { Audit } from "./audit/audit.ts";
 import type { Citation } from "./audit/citations.ts";
 import type { Plan, Profile, Subject } from "./plan.ts";
@@ -61,9 +61,7 @@ export interface QualityReview {
   accepted: string[];
 }
 
-function kind<T>(segment: string, prefix: string, label: string): Kind<T> {
-  return { name: `deep-research/${segment}`, prefix, label };
-}
+const kind = kindsOf("deep-research");
 
 export const RESEARCH_TASKS: Kind<ResearchTask> = kind("tasks", "rtask", "研究任务");
 export const REVISIONS: Kind<Revision> = kind("plan-revisions", "rplan", "研究计划版本");

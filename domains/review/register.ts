@@ -1,8 +1,8 @@
-// Which review a report last had, so that its author can find the way on after a restart.
+// The reviews that an object has had, and those of a report over its versions.
 import type { Stream, Workspace, WorkspaceReader } from "../../runtime/workspace.ts";
 import type { Target } from "./records.ts";
 
-/** By one of its identities. */
+/** By an object's id, or one of a report's identities. */
 function reviewsOf(identity: string): Stream<{ review_id: string }> {
   return { name: `reviews/${identity}` };
 }
@@ -15,9 +15,19 @@ export async function latestReviewOf(workspace: WorkspaceReader, ...identities: 
   }
 }
 
+export async function reviewsTouching(workspace: WorkspaceReader, { components }: Target): Promise<string[]> {
+  const entries = await Promise.all(components.map(({ object_id }) => workspace.entries(reviewsOf(object_id))));
+  return [...new Set(entries.flat().map(({ value }) => value.review_id))];
+}
+
 export async function noteReview(workspace: Workspace, review_id: string, { components }: Target): Promise<void> {
   const artifacts = components.filter(({ target_type }) => target_type === "report_artifact");
-  for (const each of artifacts.flatMap(({ identities }) => identities)) {
+  for (
+    const each of [
+      ...components.map(({ object_id }) => object_id),
+      ...artifacts.flatMap(({ identities }) => identities),
+    ]
+  ) {
     if (await latestReviewOf(workspace, each) !== review_id) await workspace.add(reviewsOf(each), { review_id });
   }
 }

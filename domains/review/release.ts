@@ -1,4 +1,5 @@
 // Freezing a review, and what stands in the way of it.
+import { samePerson } from "../../runtime/actors.ts";
 import { headOf } from "../../runtime/audit/chain.ts";
 import { dateInChina } from "../../runtime/dates.ts";
 import { deliver, type DeliveredFile } from "../../runtime/deliver.ts";
@@ -10,7 +11,8 @@ import { catalogueVersion } from "./catalogue.ts";
 import { decide, whyNotPassing } from "./decisions.ts";
 import { reviewFiles } from "./exports/files.ts";
 import { FORMATS, type Release, RELEASES } from "./records.ts";
-import { openReview, type State } from "./state.ts";
+import { reviewsTouching } from "./register.ts";
+import { isActive, openReview, type State } from "./state.ts";
 
 export interface Obstacle {
   code: string;
@@ -33,6 +35,26 @@ export async function stalenessOf(workspace: WorkspaceReader, { review, preparat
   ];
 }
 
+/** Who has rejected the review, or failed one of its rules by hand, with no ruling since. */
+function objectors({ signOffs, findings }: State): string[] {
+  const last = signOffs.findLast(({ scope }) => scope === "review");
+  const byHand = findings.filter((finding) => finding.topic === "by_hand" && isActive(finding));
+  return [...last?.verdict === "reject" ? [last.actor] : [], ...byHand.map(({ history }) => history[0].actor!)];
+}
+
+/** Reviewing the same objects anew, under another name or context, does not shake off a person's objection. */
+async function objectionElsewhere(workspace: WorkspaceReader, state: State, now: Date): Promise<string | undefined> {
+  const { target } = state.preparation.content;
+  const objects = new Set(target.components.map(({ object_id }) => object_id));
+  const approvers = state.signOffs.filter(({ scope, verdict }) => scope === "review" && verdict === "approve");
+  for (const id of (await reviewsTouching(workspace, target)).filter((id) => id !== state.review.id)) {
+    const other = await openReview(workspace, id, now);
+    if (!other.preparation.content.target.components.every(({ object_id }) => objects.has(object_id))) continue;
+    const objector = objectors(other).find((name) => !approvers.some(({ actor }) => samePerson(actor, name)));
+    if (objector) return `${objector} 在 ${id} 中否决了同样的内容：请改正后复测，或由本人在本次审查中批准。`;
+  }
+}
+
 /** Of a released review, what has happened since to make it unfit to rest a release on. */
 export async function obstaclesOf(workspace: WorkspaceReader, state: State, now: Date): Promise<Obstacle[]> {
   const { review, preparation: { content: { evidence_policy } }, findings, approval, retestedBy } = state;
@@ -45,6 +67,7 @@ export async function obstaclesOf(workspace: WorkspaceReader, state: State, now:
     verdict_not_passing: whyNotPassing(state),
     waiver_expired: lapsed.length > 0 && `${lapsed[0].finding_id} 等 ${lapsed.length} 项豁免已到期。`,
     approval_required: !approval && "没有有效的批准签审（批准后再有处置或裁定，批准即失效）。",
+    rejected_elsewhere: await objectionElsewhere(workspace, state, now),
     evidence_not_formal: evidence_policy && evidence_policy !== "formal_evidence" &&
       `证据等级是 ${evidence_policy}，只有 formal_evidence 的成果可以发布。`,
     review_stale: (await stalenessOf(workspace, state)).join(""),

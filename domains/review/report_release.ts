@@ -5,22 +5,28 @@ import type { Context, WriteContext } from "../../runtime/tool.ts";
 import { fileUri } from "../../runtime/uris.ts";
 import type { Stored } from "../../runtime/workspace.ts";
 import { openBindings } from "../reports/bindings.ts";
-import { type Artifact, ARTIFACTS, PREPARATIONS, RELEASES, type Revision, REVISIONS } from "../reports/records.ts";
+import {
+  type Artifact,
+  ARTIFACTS,
+  type FinanceBinding,
+  RELEASES,
+  type Revision,
+  REVISIONS,
+} from "../reports/records.ts";
 import { recordRelease, type ReleaseEntry, releaseOf } from "../reports/releases.ts";
 import { latestReviewOf } from "./register.ts";
 import { obstaclesOf, releaseIdOf } from "./release.ts";
 import { openReview, type State } from "./state.ts";
-import { inputOf, ofRevision } from "./targets.ts";
+import { FINANCE_TYPES, financeOf, inputOf, ofRevision } from "./targets.ts";
 
-/** The same bytes imported as someone's file do not count: such a review knows neither authors nor evidence. */
-function covers({ preparation }: State, artifactId: string): boolean {
-  return preparation.content.target.components.some(({ object_id }) => object_id === artifactId);
+function holds({ preparation }: State, ...ids: (string | undefined)[]): boolean {
+  return preparation.content.target.components.some(({ object_id }) => ids.includes(object_id));
 }
 
-const FINANCE_TYPES = {
-  generic_feasibility: { run: "finance_run", tables: "finance_tables_package" },
-  asset_acquisition: { run: "acquisition_run", tables: "acquisition_tables_package" },
-};
+/** The same bytes imported as someone's file do not count: such a review knows neither authors nor evidence. */
+function covers(state: State, artifactId: string, { run_id, package_id }: FinanceBinding): boolean {
+  return holds(state, artifactId) && holds(state, run_id, package_id);
+}
 
 /** The review that covers a formal candidate, if the report's latest does, and the call that takes it further. */
 export async function towardsRelease(
@@ -30,12 +36,13 @@ export async function towardsRelease(
 ): Promise<{ review?: State; next: NextAction }> {
   const lastId = await latestReviewOf(workspace, ...(await ofRevision(workspace, revision.id)).identities);
   const last = lastId === undefined ? undefined : await openReview(workspace, lastId, now());
-  if (last && covers(last, artifactId)) {
+  const finance = await financeOf(workspace, revision);
+  if (last && covers(last, artifactId, finance)) {
     return { review: last, next: { tool: "review_get", arguments: { review_id: last.review.id }, reason: "继续审查" } };
   }
-  const { kind, run_id, package_id } = (await workspace.get(PREPARATIONS, revision.parents[0])).content.finance!;
+  const { kind, run_id, package_id } = finance;
   const types = FINANCE_TYPES[kind];
-  if (!last || last.released || last.retestedBy) {
+  if (!last || last.released || last.retestedBy || holds(last, artifactId)) {
     const target = {
       target_type: "combined_deliverable",
       target_id: revision.content.report_id ?? revision.id,
@@ -85,10 +92,10 @@ async function release(
   if (artifact.content.kind === "draft") {
     throw new Refusal("review_target_mismatch", "复核稿不能发布：请导出 formal_candidate，审查后再发布。");
   }
-  if (!covers(state, artifact.id)) {
+  if (!covers(state, artifact.id, await financeOf(workspace, revision))) {
     throw new Refusal(
       "review_target_mismatch",
-      `${review_id} 审查的不是这份文件；审查对象须包含 report_artifact ${artifact.id}。`,
+      `${review_id} 审查的不是这份文件；审查对象须包含 report_artifact ${artifact.id} 和它所依据的报表包。`,
     );
   }
   const reviewReleaseId = state.released && await releaseIdOf(workspace, review_id);

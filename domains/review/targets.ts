@@ -2,10 +2,10 @@
 import * as z from "zod";
 import { label, OBJECT_ID, objectId } from "../../runtime/fields.ts";
 import { invalidArgument, Refusal } from "../../runtime/outcome.ts";
-import type { Stored, WorkspaceReader } from "../../runtime/workspace.ts";
-import { isOfKind, PACKAGES as DEAL_PACKAGES, RUNS as DEAL_RUNS } from "../acquisition/records.ts";
+import { isOfKind, type Stored, type WorkspaceReader } from "../../runtime/workspace.ts";
+import { PACKAGES as DEAL_PACKAGES, RUNS as DEAL_RUNS } from "../acquisition/records.ts";
 import { PACKAGES, RUNS, SPECS } from "../finance/records.ts";
-import { ARTIFACTS, PREPARATIONS, type Revision, REVISIONS } from "../reports/records.ts";
+import { ARTIFACTS, type FinanceBinding, PREPARATIONS, type Revision, REVISIONS } from "../reports/records.ts";
 import { FILES, historyOf } from "../sources/records.ts";
 import { approversOf, identityOf, isGenerated } from "./acquisition/identity.ts";
 import type { ReviewContext } from "./context.ts";
@@ -122,6 +122,31 @@ async function lock(workspace: WorkspaceReader, given: ComponentInput, pointer: 
   return { component: { target_type, target_id, object_id: target_id, ...found }, context };
 }
 
+export const FINANCE_TYPES = {
+  generic_feasibility: { run: "finance_run", tables: "finance_tables_package" },
+  asset_acquisition: { run: "acquisition_run", tables: "acquisition_tables_package" },
+} as const;
+
+/** Of a revision that has been exported as a formal candidate, which takes a run and its tables. */
+export async function financeOf(workspace: WorkspaceReader, { parents }: Stored<Revision>): Promise<FinanceBinding> {
+  return (await workspace.get(PREPARATIONS, parents[0])).content.finance!;
+}
+
+/** A formal candidate prints its tables and concludes from them, so it is never reviewed without them. */
+async function tablesOf(workspace: WorkspaceReader, { target_type, object_id }: Component): Promise<Locked[]> {
+  if (target_type !== "report_artifact") return [];
+  const { kind, report_revision_id } = (await workspace.get(ARTIFACTS, object_id)).content;
+  if (kind === "draft") return [];
+  const finance = await financeOf(workspace, await workspace.get(REVISIONS, report_revision_id));
+  return [
+    await lock(
+      workspace,
+      { target_type: FINANCE_TYPES[finance.kind].tables, target_id: finance.package_id! },
+      "/target",
+    ),
+  ];
+}
+
 export async function lockTarget(
   workspace: WorkspaceReader,
   { components: parts, ...given }: TargetInput,
@@ -133,6 +158,7 @@ export async function lockTarget(
   const locked = target_type === "combined_deliverable"
     ? await Promise.all(parts!.map((part, index) => lock(workspace, part, `/target/components/${index}`)))
     : [await lock(workspace, { ...given, target_type }, "/target")];
+  if (target_type !== "combined_deliverable") locked.push(...await tablesOf(workspace, locked[0].component));
   const components = [...new Map(locked.map(({ component }) => [component.object_id, component])).values()]
     .sort((a, b) => a.object_id < b.object_id ? -1 : 1);
   return { target: { target_type, target_id, components }, contexts: locked.map(({ context }) => context) };
@@ -147,7 +173,9 @@ export function inputOf({ target_type, target_id, components }: Target): TargetI
   const parts = components.map(({ target_type, target_id, object_id }) => (
     { target_type, target_id, source_file_id: target_type in OURS ? undefined : object_id }
   ));
-  return target_type === "combined_deliverable" ? { target_type, target_id, components: parts } : parts[0];
+  return target_type === "combined_deliverable"
+    ? { target_type, target_id, components: parts }
+    : parts.find((part) => part.target_type === target_type)!;
 }
 
 /** Each revision up to this one, and the proposals that made them. */

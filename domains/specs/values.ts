@@ -1,6 +1,7 @@
 // The kinds of value that the spec of a model is made of.
 import * as z from "zod";
 import { fraction, label } from "../../runtime/fields.ts";
+import { sum } from "../math/sum.ts";
 
 export const MAX_YEARS = 60;
 
@@ -28,22 +29,18 @@ export function yearly(item: z.ZodType<number>): z.ZodType<Yearly> {
   return z.union([item, list(item)]);
 }
 
-export function total(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0);
-}
-
 const SHARE_TOLERANCE = 1e-9;
 
 export function addsToOne(values: readonly number[]): boolean {
-  return Math.abs(total(values) - 1) <= SHARE_TOLERANCE;
+  return Math.abs(sum(values) - 1) <= SHARE_TOLERANCE;
 }
 
 export function withinOne(values: readonly number[]): boolean {
-  return total(values) <= 1 + SHARE_TOLERANCE;
+  return sum(values) <= 1 + SHARE_TOLERANCE;
 }
 
 export function sumText(values: readonly number[]): string {
-  return String(Number(total(values).toPrecision(10)));
+  return String(Number(sum(values).toPrecision(10)));
 }
 
 export const sharesOfOne: z.ZodType<number[]> = list(share).refine(addsToOne, {

@@ -11,9 +11,8 @@ import { gateFor, type Risk } from "./trust.ts";
 
 export class Untrusted extends Refusal {}
 
-function riskOf({ name, signs, confirms }: Tool): Risk {
-  if (signs) return name.includes("release") ? "release" : "sign_off";
-  return confirms ? "confirm" : "write";
+function riskOf({ signs, confirms }: Tool): Risk {
+  return signs ?? (confirms ? "confirm" : "write");
 }
 
 /** A warning where the gate only advises. It then speaks of sign-offs alone, since reading the chain takes time. */

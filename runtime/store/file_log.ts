@@ -1,5 +1,5 @@
 import { utf8 } from "../json.ts";
-import { unlessMissing, withFile, writeAll } from "./files.ts";
+import { locked, unlessMissing, withFile, writeAll } from "./files.ts";
 
 const OFFSET_BYTES = 8;
 
@@ -23,12 +23,8 @@ export class FileLog {
     return Array.from({ length: to - from }, (_, index) => lines[index] ?? "");
   }
 
-  /** Runs `write` under the operating system's lock. It is synchronous, so no lock is ever held across an await. */
   locked<T>(write: () => T): T {
-    return withFile(`${this.base}.lock`, { write: true, create: true }, (lock) => {
-      lock.lockSync(true);
-      return write();
-    });
+    return locked(`${this.base}.lock`, write);
   }
 
   /** Makes `line` entry number `position`, and the last. Call it under `locked`. */

@@ -28,6 +28,14 @@ export function withFile<T>(path: string, options: Deno.OpenOptions, use: (file:
   }
 }
 
+/** Runs `write` under the operating system's lock. It is synchronous, so no lock is ever held across an await. */
+export function locked<T>(lockPath: string, write: () => T): T {
+  return withFile(lockPath, { write: true, create: true }, (lock) => {
+    lock.lockSync(true);
+    return write();
+  });
+}
+
 /** Writes and syncs the bytes beside `path`, then lets `publish` rename them. What it leaves unpublished is removed. */
 export function staged<T>(path: string, bytes: Uint8Array, publish: (temporary: string) => T): T {
   const temporary = `${path}.${crypto.randomUUID().slice(0, 8)}.tmp`;

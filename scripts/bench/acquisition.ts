@@ -3,7 +3,7 @@ import hotel from "../../examples/acquisition/hotel.json" with { type: "json" };
 import type { JsonObject } from "../../runtime/json.ts";
 import { against, type Bench, medians, milliseconds, report, type Server } from "./harness.ts";
 
-/** The Python edition's warm 180-month run, recorded on another machine. */
+/** A warm 180-month run of the earlier Python implementation, recorded on another machine. */
 const RECORDED_MS = 390;
 const MANY_RUNS = 1_000;
 

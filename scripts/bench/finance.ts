@@ -22,7 +22,7 @@ export async function benchFinance({ start }: Bench): Promise<void> {
   report("warm finance_run_model, stored", `${run.toFixed(1)} ms, ${faster}; reply of ${jsonBytes(runs[0])} bytes`);
 
   const { files } = await server.call("tables_export_xlsx", { run_id: runs.at(-1)!.run_id });
-  const sheets = await cellsIn((files as DeliveredFile[])[0].path);
+  const sheets = await cellsIn((files as DeliveredFile[])[0].path!);
   const [ours, baseline] = await medians(
     { rounds: 21, warmUp: 5 },
     (round) =>

@@ -1,7 +1,7 @@
 // The working capital and loans of a `project` case, as sections of a spec.
 import type { LoanSpec, PhaseSpec } from "../../domains/finance/spec/financing.ts";
 import type { FinanceSpec } from "../../domains/finance/spec/spec.ts";
-import { total } from "../../domains/specs/values.ts";
+import { sum } from "../../domains/math/sum.ts";
 import type { Inputs } from "./inputs.ts";
 import { Inexpressible } from "./kind.ts";
 
@@ -12,7 +12,7 @@ export function fundingOf(inputs: Inputs, timeline: Timeline): Pick<FinanceSpec,
   const added = inputs.byYear("working_capital_added", building, building + operating) ?? [];
   const borrowed = inputs.byYear("working_capital_loan_draws", building, building + operating) ?? [];
   const first = Math.min(building, ...[added, borrowed].map((row) => row.findIndex(Boolean)).filter((at) => at >= 0));
-  const levels = added.map((_, index) => total(added.slice(0, index + 1)));
+  const levels = added.map((_, index) => sum(added.slice(0, index + 1)));
   const rate = inputs.number("working_capital_loan_rate");
   const repaidIn = inputs.optional("working_capital_loan_repaid_in_year");
 

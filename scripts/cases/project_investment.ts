@@ -2,7 +2,7 @@
 import type { Conventions } from "../../domains/finance/spec/conventions.ts";
 import type { InvestmentItem } from "../../domains/finance/spec/investment.ts";
 import type { FinanceSpec } from "../../domains/finance/spec/spec.ts";
-import { total } from "../../domains/specs/values.ts";
+import { sum } from "../../domains/math/sum.ts";
 import type { Inputs } from "./inputs.ts";
 import { Inexpressible } from "./kind.ts";
 import { BLANK } from "./trial.ts";
@@ -19,7 +19,7 @@ export function investmentOf(inputs: Inputs, estimate: Inputs | undefined, conve
       asset: { years: asset.optional("years"), sold_with_property: asset.flag("sold_with_buildings") },
     };
   });
-  const amortisedCost = total(amortised.map(({ amount_wan }) => amount_wan!));
+  const amortisedCost = sum(amortised.map(({ amount_wan }) => amount_wan!));
   const plant = (amount_wan: number): InvestmentItem => (
     { name: "plant", kind: "building", amount_wan, deductible_vat_wan: inputs.number("deductible_construction_vat") }
   );
@@ -29,7 +29,7 @@ export function investmentOf(inputs: Inputs, estimate: Inputs | undefined, conve
 
   if (!estimate) {
     const spending = inputs.list("construction_investment_by_year") ?? [];
-    const whole = total(spending);
+    const whole = sum(spending);
     if (whole <= 0) throw new Inexpressible("a project needs some construction investment");
     const schedule = overConstruction(spending.map((amount) => amount / whole));
     const items = [plant(whole - amortisedCost), ...amortised];

@@ -2,8 +2,8 @@
 import type { Conventions } from "../../domains/finance/spec/conventions.ts";
 import type { CostItem, CostKind } from "../../domains/finance/spec/operations.ts";
 import type { FinanceSpec } from "../../domains/finance/spec/spec.ts";
-import { total } from "../../domains/specs/values.ts";
 import { YUAN_PER_WAN } from "../../domains/graph/units.ts";
+import { sum } from "../../domains/math/sum.ts";
 import { Inputs } from "./inputs.ts";
 import { type Figures, lookUp } from "./kind.ts";
 import { figuresOf, only } from "./project_figures.ts";
@@ -103,7 +103,7 @@ export function workingCapital(inputs: Inputs, conventions: Conventions): Figure
   ];
   return (name) => {
     const key = lookUp(WORKING_CAPITAL_ROWS, name);
-    return key === undefined ? undefined : total(trials.map((each) => each.value(key, 1)!));
+    return key === undefined ? undefined : sum(trials.map((each) => each.value(key, 1)!));
   };
 }
 

@@ -36,7 +36,7 @@ export const reviewReference = tool({
   description:
     "参考轨复核：与独立测算比对，至少比 total_investment、project_irr 和 project_npv。超出容差的须有理由和证据。",
   effect: "writes",
-  signs: true,
+  signs: "sign_off",
   input: {
     run_id,
     status,
@@ -64,7 +64,7 @@ export const reviewBusiness = tool({
   name: "acquisition_review_business",
   description: "业务复核：审查假设和价格分析。通过须有参考轨复核、正式的 spec 和按其门槛求出的最高价。",
   effect: "writes",
-  signs: true,
+  signs: "sign_off",
   input: { run_id, status, note },
   run: async ({ run_id, ...given }, context) =>
     record(context, await standingOf(context, run_id), { type: "business", ...given }),
@@ -74,7 +74,7 @@ export const approveRun = tool({
   name: "acquisition_approve_run",
   description: "批准测算（不是决定收购）。两位复核人和批准人须是三个不同的人。",
   effect: "writes",
-  signs: true,
+  signs: "sign_off",
   input: { run_id, note },
   run: async ({ run_id, note }, context) =>
     record(context, await standingOf(context, run_id), { type: "approval", status: "approved", note }),

@@ -130,7 +130,7 @@ export const releaseArtifact = tool({
   name: "acquisition_release_artifact",
   description: "记录成果的内部发布。须测算已批准且是现行的，并有已发布、覆盖它的审查。",
   effect: "writes",
-  signs: true,
+  signs: "release",
   input: RELEASE_INPUT,
   run: async (input, context) =>
     (await import("../../domains/review/report_release.ts")).releaseArtifact(input, context),

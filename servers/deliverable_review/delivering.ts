@@ -29,7 +29,7 @@ export const releaseReview = tool({
   name: "review_release",
   description: "冻结已批准的审查并导出全部文件。",
   effect: "writes",
-  signs: true,
+  signs: "release",
   input: { review_id, note: note.optional() },
   run: async ({ review_id, note }, context) => {
     const { state, release, files } = await (await review()).releaseReview(context, review_id, note);

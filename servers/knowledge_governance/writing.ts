@@ -69,7 +69,7 @@ export const reviewCandidate = tool({
   description:
     "记录独立复核，须由提交人以外的人作出，结论不能更改。withdrawn 停用已通过或已发布的知识，提交人也可以撤回。",
   effect: "writes",
-  signs: true,
+  signs: "sign_off",
   input: {
     candidate_id,
     decision: z.enum(DECISIONS),
@@ -97,7 +97,7 @@ export const publishRelease = tool({
   name: "knowledge_publish_release",
   description: "再次核实证据，发布复核通过的候选。",
   effect: "writes",
-  signs: true,
+  signs: "release",
   input: { candidate_id },
   run: async ({ candidate_id }, context) => {
     const candidate = await context.workspace.get(CANDIDATES, candidate_id);

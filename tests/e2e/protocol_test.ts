@@ -47,8 +47,9 @@ for (const kind of CLIENTS) {
 }
 
 for (const name of Object.keys(SERVERS)) {
-  Deno.test(`${name} starts alone, and ends when its client hangs up`, async () => {
+  Deno.test(`${name} starts alone in both eras, and ends when its client hangs up`, async () => {
     await using lvke = await installation();
+    assert.ok((await lvke.wire(name).request("tools/list", modern())).result.tools.length > 0);
     const server = lvke.wire(name.replace(/^lvke-/, ""));
     const { result } = await server.initialize();
     assert.deepEqual(result.serverInfo, { name, version: project.version });

@@ -38,3 +38,14 @@ Deno.test("review refuses a file as its output directory before it reads anythin
   assert.deepEqual([code, stdout], [2, ""]);
   assert.match(stderr, /不能用作输出目录/);
 });
+
+Deno.test("review knows the policies that the firm has imported", async () => {
+  await using lvke = await installation();
+  await Deno.writeTextFile(
+    join(lvke.cwd, "政策.csv"),
+    "文件名称,效力状态,废止日期\n示例省光伏管理办法,已废止,2025-01-02\n",
+  );
+  await Deno.writeTextFile(join(lvke.cwd, "稿.md"), "# 概述\n\n本项目依照《示例省光伏管理办法》备案。");
+  await lvke.run(["call", "import_policies", '{"local_path": "政策.csv"}']);
+  assert.match((await lvke.run(["review", "稿.md"])).stdout, /P1 R10 .*\n.*示例省光伏管理办法/);
+});

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { type Outcome, Refusal } from "../../runtime/outcome.ts";
 import { tool } from "../../runtime/tool.ts";
 import { session } from "../support/session.ts";
-import { serverOf } from "./notes.ts";
+import { serverOf } from "./notes_server.ts";
 
 /** Each run of `count` answers with its own number, unless `first` makes the first one end otherwise. */
 function counting(first?: () => Outcome) {
@@ -29,13 +29,17 @@ Deno.test("the same key returns the first reply, however the arguments are spelt
   assert.equal((await lvke.ok("count", { a: 1, b: 2 })).run, 2);
 });
 
-Deno.test("a key is refused for other arguments or another tool, and is free in another workspace", async () => {
+Deno.test("a key is refused for other arguments, another tool or another actor, and is free in another workspace", async () => {
   await using lvke = await counting();
   await lvke.ok("count", { a: 1, idempotency_key: "k" });
   for (const [name, a] of [["count", 2], ["other", 1]] as const) {
     const { status, code } = await lvke.call(name, { a, idempotency_key: "k" });
     assert.deepEqual([status, code], ["blocked", "notes.idempotency_conflict"]);
   }
+  assert.equal(
+    (await lvke.call("count", { a: 1, idempotency_key: "k", actor: "别人" })).code,
+    "notes.idempotency_conflict",
+  );
   assert.equal((await lvke.ok("count", { a: 2, idempotency_key: "k", workspace_id: "b" })).run, 2);
 });
 

@@ -5,7 +5,8 @@ import { mount } from "../../runtime/mount.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import { tool } from "../../runtime/tool.ts";
 import { type Loose, scratchFolder, session, storedFiles } from "../support/session.ts";
-import { notes, probing, serverOf } from "./notes.ts";
+import { notes, probing } from "./notes.ts";
+import { serverOf } from "./notes_server.ts";
 
 Deno.test("bad arguments are all named at once, and the tool does not run", async () => {
   await using lvke = await notes();

@@ -5,7 +5,7 @@ import { utf8 } from "../../runtime/json.ts";
 import { fileStore } from "../../runtime/store/file_store.ts";
 import { type Stream, Workspace } from "../../runtime/workspace.ts";
 import { type Loose, scratchFolder } from "../support/session.ts";
-import { EXPORT, NOTE } from "./notes.ts";
+import { EXPORT, NOTE } from "./notes_server.ts";
 
 const STAMP = { at: "2027-03-01T00:00:00.000Z", actor: "王工" };
 const EVENTS: Stream<string> = { name: "events" };

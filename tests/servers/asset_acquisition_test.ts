@@ -3,6 +3,7 @@ import { readBack } from "../../domains/reports/acquisition/read_back.ts";
 import { approvedDeal, DEALS, formalDeal, ranDeal } from "../support/acquisition.ts";
 import { changed } from "../support/finance.ts";
 import { type Loose, session } from "../support/session.ts";
+import { inline } from "../support/source_files.ts";
 
 const tag = ({ code }: Loose) => code?.split(".")[1];
 const pointers = ({ field_errors }: Loose) => field_errors.map(({ pointer }: Loose) => pointer).sort();
@@ -100,6 +101,15 @@ Deno.test("approval takes an explained reference, a business review and three di
   const approve = (actor?: string) => call("acquisition_approve_run", { run_id, actor });
   assert.equal(tag(await approve()), "actor_required");
   assert.equal(tag(await business("乙")), "reference_review_required");
+
+  const { acquisition_tables_package_id } = await server.ok("acquisition_render_tables", { run_id });
+  const { files: [own] } = await server.ok("acquisition_export_tables_xlsx", { acquisition_tables_package_id });
+  const copy = await server.call("source_import_content", inline("独立.xlsx", await Deno.readFile(own.path)));
+  for (const reference_hash of [own.sha256, copy.file_id, acquisition_tables_package_id]) {
+    assert.deepEqual(pointers(await call("acquisition_review_reference", { ...reference, reference_hash })), [
+      "/reference_hash",
+    ]);
+  }
 
   const [total, ...others] = reference.diffs;
   const off = { ...total, reference_value: total.reference_value * 1.05 };

@@ -68,7 +68,17 @@ Deno.test("no tool that takes a file reads a local path or another workspace's f
   await Deno.mkdir(join(path, "inbox"));
   await Deno.writeTextFile(local, `名称,说明\n${SECRET},1`);
   const { call } = await shared.connect(await shared.tokenFor("王工", "admin", "甲项目"));
-  const REQUIRED: Loose = { sheet: "1", cell: "A1", standard_applicability_id: "1", requirement_id: "1", locator: "1" };
+  const { standard_applicability_id } = await call("review_resolve_standards", {
+    workspace_id: "甲项目",
+    project_context: {},
+  });
+  const REQUIRED: Loose = {
+    sheet: "1",
+    cell: "A1",
+    standard_applicability_id,
+    requirement_id: "outline-2023",
+    locator: "1",
+  };
   const tried = [];
   for (const each of mounted.tools.values()) {
     const { properties, required = [] }: Loose = fullInputSchema(each);

@@ -73,7 +73,7 @@ Deno.test("a write is recorded with its ids and no content, a refusal with its c
     undefined,
   ]]);
   assert.match(entries[0].reason, /^source_\w+$/);
-  assert.deepEqual(entries[1].object_ids, [s.ids[2]]);
+  assert.match(entries[1].object_ids.join(), new RegExp(`^${s.ids[2]},job_\\w+$`));
   assert.doesNotMatch(await Deno.readTextFile(`${s.chain}.jsonl`), /txt|[一二三]/);
   await s.rewriteChain((all) => all.with(2, all[2].replace("allow", "deny")));
   assert.match((await s.call("ops_audit_tail")).code, /audit_chain_broken/);

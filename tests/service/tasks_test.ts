@@ -38,7 +38,7 @@ Deno.test("a task gives the result that a client without tasks gets in its call,
   );
 });
 
-Deno.test("another replica can cancel a task, and says that one has failed once its server has been killed", async () => {
+Deno.test("a task can be cancelled from another replica, ends before SIGTERM does, and fails plainly after a kill", async () => {
   await using lvke = await installation();
   const host = localHost(readConfig((name) => name === "LVKE_MCP_DATA_DIR" ? lvke.dataDir : undefined), "http");
   const principal = { name: "王工", role: "author" as const, workspaces: ["default"] };
@@ -55,6 +55,12 @@ Deno.test("another replica can cancel a task, and says that one has failed once 
   let last;
   do [last] = (await client.ok("ops_audit_tail", { limit: 1 })).entries; while (last.action === "finance_run_model");
   assert.deepEqual([last.action, last.reason], ["finance_run_monte_carlo", "cancelled"]);
+
+  const stopping = await lvke.serve("finance-model");
+  await using patient = await httpClient(`${stopping.url}/mcp/all`, token, "tasks");
+  const { task }: Loose = await patient.tasks.callTool(simulation(run_id, 50_000));
+  await stopping.kill("SIGTERM");
+  assert.equal((await replica.get(task.taskId, access))!.status, "completed");
 
   const killed = await begin();
   await server.kill();

@@ -44,17 +44,23 @@ export async function installation(settings: Record<string, string> = {}) {
   await Deno.mkdir(cwd);
   const running: { close(): Promise<unknown> }[] = [];
 
-  function launch(args: string[]): Launch {
+  function launch(args: string[], more: Record<string, string> = {}): Launch {
     const { command, args: leading, env } = program(folder.path);
-    return { command, args: [...leading, ...args], cwd, env: { ...env, LVKE_MCP_DATA_DIR: dataDir, ...settings } };
+    return {
+      command,
+      args: [...leading, ...args],
+      cwd,
+      env: { ...env, LVKE_MCP_DATA_DIR: dataDir, ...settings, ...more },
+    };
   }
 
   return {
     cwd,
     dataDir,
+    launch,
     /** One command, to its end. */
-    async run(args: string[], stdin: string | Uint8Array = "") {
-      const child = spawn(launch(args));
+    async run(args: string[], stdin: string | Uint8Array = "", more: Record<string, string> = {}) {
+      const child = spawn(launch(args, more));
       const [{ code, stdout, stderr }] = await Promise.all([child.output(), feed(child, stdin)]);
       return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
     },
@@ -110,7 +116,7 @@ async function feed(child: Deno.ChildProcess, data: string | Uint8Array) {
   await writer.close();
 }
 
-async function connect(launch: Launch, kind: ClientKind, user?: (form: Loose) => object) {
+export async function connect(launch: Launch, kind: ClientKind = "legacy", user?: (form: Loose) => object) {
   const capabilities = user ? { elicitation: {} } : {};
   const identity = { name: "lvke-test", version: "1" };
   const client: Loose = kind === "1.x" ? new OldClient(identity) : new Client(identity, {
@@ -135,7 +141,7 @@ export function callsOf(client: Loose) {
   return { client, call, ok, close: (): Promise<void> => client.close() };
 }
 
-async function* linesOf(stream: ReadableStream<Uint8Array<ArrayBuffer>>) {
+export async function* linesOf(stream: ReadableStream<Uint8Array<ArrayBuffer>>) {
   let pending = "";
   for await (const text of stream.pipeThrough(new TextDecoderStream("utf-8", { fatal: true }))) {
     const lines = (pending + text).split("\n");

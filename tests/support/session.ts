@@ -15,12 +15,15 @@ export async function scratchFolder() {
   return { path, [Symbol.asyncDispose]: () => Deno.remove(path, { recursive: true }) };
 }
 
+export function filesUnder(folder: string) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(folder, join(parentPath, name))).sort();
+}
+
 /** Each file under a data directory with its size, the audit chains aside: what "stores nothing" must leave as it is. */
 export function storedFiles(dataDir: string) {
-  return readdirSync(dataDir, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !/^audit\.\w+$/.test(entry.name))
-    .map(({ parentPath, name }) => join(parentPath, name)).sort()
-    .map((path) => [relative(dataDir, path), statSync(path).size]);
+  return filesUnder(dataDir).filter((name) => !/\baudit\.\w+$/.test(name))
+    .map((name) => [name, statSync(join(dataDir, name)).size]);
 }
 
 /** Every tool through the real pipeline, in this process, on a scratch data directory. Use with `await using`. */

@@ -1,7 +1,8 @@
 // What a spec needs in order to be computed, and what its fields must agree on.
 import { fromPointer, toPointer, valueAt } from "../../../runtime/json.ts";
 import type { Fault } from "../../../runtime/validation.ts";
-import { sumText, total } from "../../specs/values.ts";
+import { sum } from "../../math/sum.ts";
+import { sumText } from "../../specs/values.ts";
 import { isPricedByArea, isVacant, type Lease, spacesOf } from "./operations.ts";
 import { ASSET_TYPES, hasDebt, hasHotel, hasRent, pointerOf, type Spec } from "./spec.ts";
 import { isIncluded, isViaEquity, isWrittenOff } from "./transaction.ts";
@@ -69,7 +70,7 @@ function checkScope({ transaction: deal = {} }: Spec, faults: Faults): void {
   });
 
   const values = included.map(({ value_wan = 0 }) => value_wan);
-  if (total(values) > purchase_price + ALLOCATION_TOLERANCE) {
+  if (sum(values) > purchase_price + ALLOCATION_TOLERANCE) {
     faults.wrong("/transaction/asset_scope", `各项 value_wan 合计 ${sumText(values)}，超过收购价 ${purchase_price}`);
   }
   const taxable = included.filter((row) => row.real_estate && (acquisition_type !== "mixed" || row.via === "asset"));

@@ -1,6 +1,6 @@
 // A run with its analyses: what the thirteen tables and every export are made from.
 import { Refusal } from "../../../runtime/outcome.ts";
-import type { Stored, Workspace, WorkspaceReader } from "../../../runtime/workspace.ts";
+import { isOfKind, type Stored, type Workspace, type WorkspaceReader } from "../../../runtime/workspace.ts";
 import { indexRows } from "../../graph/model.ts";
 import type { TableLayout } from "../../tables/layout.ts";
 import { renderTable, type Table } from "../../tables/render.ts";
@@ -8,16 +8,7 @@ import { validateTables, type Validation } from "../../tables/validate.ts";
 import type { Matrix } from "../analysis/matrix.ts";
 import type { MaxPrice } from "../analysis/max_price.ts";
 import { idsMadeFrom } from "../governance.ts";
-import {
-  isOfKind,
-  MATRICES,
-  MAX_PRICES,
-  PACKAGES,
-  RUNS,
-  type SpecRecord,
-  SPECS,
-  type TablesPackage,
-} from "../records.ts";
+import { MATRICES, MAX_PRICES, PACKAGES, RUNS, type SpecRecord, SPECS, type TablesPackage } from "../records.ts";
 import type { Run } from "../run.ts";
 import { scenarioTable } from "./scenarios.ts";
 

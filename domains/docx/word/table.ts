@@ -1,4 +1,5 @@
-import { indentOf, sum } from "../columns.ts";
+import { sum } from "../../math/sum.ts";
+import { indentOf } from "../columns.ts";
 import type { Row, TablePiece } from "../pieces.ts";
 import { type Style, twips } from "../style.ts";
 import { runsOf } from "./runs.ts";

@@ -1,10 +1,11 @@
 // Rules that span fields. A section with faults of its own has no key here; one that was left out holds undefined.
 import { toPointer } from "../../../runtime/json.ts";
 import type { Fault } from "../../../runtime/validation.ts";
+import { sum } from "../../math/sum.ts";
 import { type LoanSpec, phaseLengths } from "./financing.ts";
 import { type AssetKind, assetKindOf, type AssetSpec, isFixed } from "./investment.ts";
 import type { FinanceSpec } from "./spec.ts";
-import { addsToOne, MAX_YEARS, sumText, total, withinOne } from "../../specs/values.ts";
+import { addsToOne, MAX_YEARS, sumText, withinOne } from "../../specs/values.ts";
 
 type Spec = Partial<FinanceSpec>;
 
@@ -184,7 +185,7 @@ function loans({ financing, timeline, conventions }: Spec, report: Report): void
 
 function repayment(loan: LoanSpec, pointer: string, timeline: FinanceSpec["timeline"], { wrong }: Report): void {
   const lengths = phaseLengths(loan, timeline.construction_years);
-  if (total(lengths) < 1) wrong(pointer, `含建设期的期限须长于建设期的 ${timeline.construction_years} 年`);
+  if (sum(lengths) < 1) wrong(pointer, `含建设期的期限须长于建设期的 ${timeline.construction_years} 年`);
   const cut = loan.repayment.findIndex(({ amounts_wan, shares }, index) =>
     ((amounts_wan ?? shares)?.length ?? 0) > lengths[index]
   );
@@ -194,11 +195,11 @@ function repayment(loan: LoanSpec, pointer: string, timeline: FinanceSpec["timel
       "建设期不还本：schedule 之前须有覆盖建设期的 grace 阶段，或去掉 term_includes_construction",
     );
   }
-  if (total(lengths) > timeline.operating_years) {
+  if (sum(lengths) > timeline.operating_years) {
     wrong(
       pointer,
       `各阶段在运营期内共 ${
-        total(lengths)
+        sum(lengths)
       } 年，超过运营期的 ${timeline.operating_years} 年；若期限含建设期，请加 term_includes_construction`,
     );
   }

@@ -1,10 +1,10 @@
 // The figures that an acquisition's tables show, and setting them against what they should be.
 import { periods } from "../../graph/model.ts";
+import { sum } from "../../math/sum.ts";
 import { type Fault, type Location, notRun, type Skip } from "../../rules/rule.ts";
 import { fullTitle } from "../../tables/layout.ts";
 import type { Table } from "../../tables/render.ts";
 import { type Measure, MONEY } from "../finance/audit.ts";
-import { sum } from "../finance/statements.ts";
 
 export const MONTHS = 12;
 const BY_MONTH = "month_";

@@ -1,11 +1,11 @@
 // S02: one operating mode, and one room count and area, in the model, the evidence and the report.
 import { hasHotel, hasRent, operatesHotel } from "../../acquisition/spec/spec.ts";
+import { sum } from "../../math/sum.ts";
 import { folded } from "../../quantities/characters.ts";
 import { sentencesOf } from "../../quantities/sentences.ts";
 import { at, linesOf, oncePerSection } from "../../reports/rules/lines.ts";
 import type { Subject } from "../../reports/rules/subject.ts";
 import type { Fault } from "../../rules/rule.ts";
-import { sum } from "../finance/statements.ts";
 import { assetsOf, isEstate, isLand } from "./assets.ts";
 import type { Checked } from "./licences.ts";
 import { figuresAfter, isAmong } from "./stated.ts";

@@ -1,7 +1,7 @@
 // A place in an acquisition's run, tables or scenarios, as evidence.
-import type { WorkspaceReader } from "../../../runtime/workspace.ts";
+import { isOfKind, type WorkspaceReader } from "../../../runtime/workspace.ts";
 import type { Matrix } from "../../acquisition/analysis/matrix.ts";
-import { isOfKind, MATRICES, PACKAGES, type TablesPackage } from "../../acquisition/records.ts";
+import { MATRICES, PACKAGES, type TablesPackage } from "../../acquisition/records.ts";
 import { openPackage, type Package } from "../../acquisition/tables/package.ts";
 
 /** A run is a package with no analyses, and a matrix one with itself alone. */

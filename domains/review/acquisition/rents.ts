@@ -1,8 +1,9 @@
 // A04: rent by the days of each contract, and nothing left over at the exit.
 import { isVacant, type Lease } from "../../acquisition/spec/operations.ts";
 import { hasDebt, hasRent } from "../../acquisition/spec/spec.ts";
+import { sum } from "../../math/sum.ts";
 import type { Fault } from "../../rules/rule.ts";
-import { NIL, sum } from "../finance/statements.ts";
+import { NIL } from "../finance/statements.ts";
 import { monthly, MONTHS, yearOf } from "./books.ts";
 import type { Deal } from "./subject.ts";
 import { vatDivisor } from "./taxes.ts";

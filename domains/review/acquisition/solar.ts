@@ -1,7 +1,7 @@
 // S04: a solar plant's generation, and the evidence of its tariff, grid connection and remaining life.
 import { RATES } from "../../facts/finance.ts";
+import { sum } from "../../math/sum.ts";
 import { money, percent } from "../finance/audit.ts";
-import { sum } from "../finance/statements.ts";
 import { linesOfPaper } from "../sectors/papers.ts";
 import type { Checked } from "./licences.ts";
 import { asPriced, figuresStated, isAmong, unread } from "./stated.ts";

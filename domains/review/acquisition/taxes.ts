@@ -1,9 +1,10 @@
 // F13 to F16: income tax, VAT, its surcharges, and 土地增值税.
 import { operatesHotel, pointerOf } from "../../acquisition/spec/spec.ts";
 import { OTHER_RATES, RATES } from "../../facts/finance.ts";
+import { sum } from "../../math/sum.ts";
 import { type Fault, notApplicable, notRun, type Skip } from "../../rules/rule.ts";
 import { money, percent, RATE } from "../finance/audit.ts";
-import { NIL, sum } from "../finance/statements.ts";
+import { NIL } from "../finance/statements.ts";
 import { writtenOff } from "./assets.ts";
 import { type Books, monthly } from "./books.ts";
 import type { Deal } from "./subject.ts";

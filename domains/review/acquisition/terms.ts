@@ -1,10 +1,11 @@
 // F20, A01 to A03 and A05: the terms of the deal.
 import { hasDebt, pointerOf } from "../../acquisition/spec/spec.ts";
 import { DEED_TAX } from "../../acquisition/spec/transaction.ts";
+import { sum } from "../../math/sum.ts";
 import { type Fault, notApplicable, notRun, type Skip } from "../../rules/rule.ts";
 import { MONEY, money, percent } from "../finance/audit.ts";
 import { presentValue } from "../finance/discounting.ts";
-import { NIL, sum } from "../finance/statements.ts";
+import { NIL } from "../finance/statements.ts";
 import { assetsOf, isEstate, writtenOff } from "./assets.ts";
 import { leastCover } from "./debt.ts";
 import { monthlyFlow, perMonth } from "./returns.ts";

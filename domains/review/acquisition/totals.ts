@@ -1,8 +1,8 @@
 // F01 to F03: what is paid at closing, who pays it, and every period adding up.
 import { operatesHotel } from "../../acquisition/spec/spec.ts";
 import { isIncluded, isViaEquity } from "../../acquisition/spec/transaction.ts";
+import { sum } from "../../math/sum.ts";
 import type { Fault } from "../../rules/rule.ts";
-import { sum } from "../finance/statements.ts";
 import { type Books, monthly, monthsOf } from "./books.ts";
 import type { Deal } from "./subject.ts";
 

@@ -1,5 +1,6 @@
 // F06 and F07: depreciation and amortisation.
 import { citation, type Fact, MINIMUM_LIVES, SHORTER_LIVES } from "../../facts/finance.ts";
+import { sum } from "../../math/sum.ts";
 import { type Audit, money, type Reading, type Worked } from "./audit.ts";
 import { parameter, parametersOf, stated, statedRate } from "./parameters.ts";
 import { added, before, figureOf, sumOf, wholeOf } from "./readings.ts";
@@ -16,7 +17,6 @@ import {
   soleTable,
   type Statement,
   type Statements,
-  sum,
   tablesOf,
   TOTAL,
   withFigure,

@@ -1,4 +1,5 @@
 // F08 and F11: the repayment schedule, and the interest of the construction years.
+import { sum } from "../../math/sum.ts";
 import { type Audit, MONEY, money, type Reading, type Worked } from "./audit.ts";
 import {
   accountsOf,
@@ -26,7 +27,6 @@ import {
   NIL,
   soleTable,
   type Statement,
-  sum,
   tablesOf,
 } from "./statements.ts";
 import { tieLoans } from "./ties.ts";

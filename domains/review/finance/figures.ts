@@ -3,6 +3,7 @@ import { type Figures, figuresOf } from "../../finance/figures.ts";
 import { YEAR_AXIS } from "../../finance/model/study.ts";
 import { periods, type Row, type Unit } from "../../graph/model.ts";
 import { RATE, RATIO, WAN, WHOLE_YEARS, YEARS } from "../../graph/units.ts";
+import { sum } from "../../math/sum.ts";
 import { type Claim, claimsIn, discountRatesOf } from "./claims.ts";
 import { debtIn } from "./loans.ts";
 import { parameter, statedRate } from "./parameters.ts";
@@ -17,7 +18,6 @@ import {
   lineOf,
   NIL,
   soleTable,
-  sum,
   TOTAL,
   totalOf,
 } from "./statements.ts";

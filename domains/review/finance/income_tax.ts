@@ -1,5 +1,6 @@
 // F13: 所得税.
 import { OTHER_RATES, RATES } from "../../facts/finance.ts";
+import { sum } from "../../math/sum.ts";
 import { type Audit, money, percent, type Reading, type Worked } from "./audit.ts";
 import { certainIfKnown } from "./investment.ts";
 import { hasBasis, mentions, parameter, stated, statedRate } from "./parameters.ts";
@@ -13,7 +14,6 @@ import {
   lineOf,
   NIL,
   type Statement,
-  sum,
   TOTAL,
   unbroken,
 } from "./statements.ts";

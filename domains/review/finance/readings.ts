@@ -1,6 +1,7 @@
 // The arithmetic of readings: sums of lines, products with a rate, and the sums that a table's own layout implies.
+import { sum } from "../../math/sum.ts";
 import { type Audit, type Expectation, money, percent, type Reading, type Worked } from "./audit.ts";
-import { hasPeriods, isUsed, type Line, sum, TOTAL, totalOf } from "./statements.ts";
+import { hasPeriods, isUsed, type Line, TOTAL, totalOf } from "./statements.ts";
 
 type Lines = readonly (Line | undefined)[];
 

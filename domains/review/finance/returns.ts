@@ -1,4 +1,5 @@
 // F04, F05, W05 and W06: what the cash flows return, and what may be in them.
+import { sum } from "../../math/sum.ts";
 import { type Audit, type Measure, MONEY, money, percent, RATE, type Worked, YEARS } from "./audit.ts";
 import { type Claim, claimsIn, discountRatesOf, timingsOf } from "./claims.ts";
 import { type Flow, paybackOf, presentValue, ratesOfReturn, signChangesIn } from "./discounting.ts";
@@ -15,7 +16,6 @@ import {
   lineIn,
   lineOf,
   NIL,
-  sum,
   tablesOf,
   TOTAL,
   withFigure,

@@ -1,5 +1,6 @@
 // Finance statements as plain data, whoever made them: named lines by period, each figure with its place.
 import type { Conventions } from "../../finance/spec/conventions.ts";
+import { sum } from "../../math/sum.ts";
 import type { Cell } from "../../readers/workbook/model.ts";
 import type { Item, Kind } from "./vocabulary.ts";
 
@@ -117,10 +118,6 @@ export function totalOf(line: Line): Figure {
 /** The same line with only this figure, under `TOTAL`. */
 export function withFigure(line: Line, figure: Figure): Line {
   return { ...line, figures: new Map([[TOTAL, figure]]) };
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 export function lineIn(table: Statement | undefined, item: Item): Line | undefined {

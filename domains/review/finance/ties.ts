@@ -1,5 +1,6 @@
 // One item in several tables: W08, and the part of F03 that joins tables.
 import { RATES } from "../../facts/finance.ts";
+import { sum } from "../../math/sum.ts";
 import { type Audit, type Certainty, money, nameLine, type Reading, type Worked } from "./audit.ts";
 import { accountsOf, across, debtIn } from "./loans.ts";
 import { added, figureOf, wholeOf } from "./readings.ts";
@@ -13,7 +14,6 @@ import {
   linesOf,
   NIL,
   soleTable,
-  sum,
   TOTAL,
   totalOf,
   withFigure,

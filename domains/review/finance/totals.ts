@@ -1,4 +1,5 @@
 // F03 and F18: every period of the statements adds up, and the cash never runs out.
+import { sum } from "../../math/sum.ts";
 import { type Audit, type Expectation, MONEY, money, type Reading } from "./audit.ts";
 import { certainIfKnown } from "./investment.ts";
 import { expectParts, expectSum, linesAbove, printedSum, rolled, sumOf } from "./readings.ts";
@@ -14,7 +15,6 @@ import {
   NIL,
   soleTable,
   type Statement,
-  sum,
   tablesOf,
 } from "./statements.ts";
 import { tieCharges, tieTrading } from "./ties.ts";

@@ -1,6 +1,6 @@
 // What the sector rules need beyond the deliverable itself.
-import type { WorkspaceReader } from "../../../runtime/workspace.ts";
-import { isOfKind, RUNS } from "../../acquisition/records.ts";
+import { isOfKind, type WorkspaceReader } from "../../../runtime/workspace.ts";
+import { RUNS } from "../../acquisition/records.ts";
 import { citableSources } from "../../reports/bindings.ts";
 import type { Subject } from "../../reports/rules/subject.ts";
 import { notApplicable, type Rule } from "../../rules/rule.ts";

@@ -1,4 +1,5 @@
 // X04: the components describe one project on one basis, and the 附表 that a report mentions are there.
+import { sum } from "../../math/sum.ts";
 import { compact } from "../../quantities/characters.ts";
 import { placeOf, titleOf, typedOf, writtenLike } from "../../reports/rules/figures/blame.ts";
 import { isPlain } from "../../reports/rules/figures/runs.ts";
@@ -8,7 +9,7 @@ import { captionsOf, keyOf, numbered, openersOf, OPENS_WITH_LABEL } from "../../
 import { referencesIn } from "../../reports/rules/references.ts";
 import { type Fault, notRun, type Skip } from "../../rules/rule.ts";
 import { fullTitle } from "../../tables/layout.ts";
-import { type Line, sum } from "../finance/statements.ts";
+import { type Line } from "../finance/statements.ts";
 import type { Deliverable } from "../subjects.ts";
 import { isTerm, namedFaults } from "./figures.ts";
 import { linesIn } from "./model.ts";

@@ -1,5 +1,6 @@
 // A report's tables beside the finance tables that they reproduce, joined by row label and year.
 import type { Figures } from "../../finance/figures.ts";
+import { sum } from "../../math/sum.ts";
 import { compact } from "../../quantities/characters.ts";
 import { isUnit } from "../../quantities/units.ts";
 import type { ManuscriptTable } from "../../reports/manuscript.ts";
@@ -9,16 +10,7 @@ import type { Column, Line as ReportLine } from "../../reports/rules/figures/lay
 import { hasDigitsOf, isWithin, slackOf, type Stated } from "../../reports/rules/figures/stated.ts";
 import { headingQualifiers, type ReadTable } from "../../reports/rules/figures/tables.ts";
 import { nameOf } from "../finance/outline.ts";
-import {
-  at,
-  type Figure,
-  type Line,
-  type Statement,
-  type Statements,
-  sum,
-  TOTAL,
-  totalOf,
-} from "../finance/statements.ts";
+import { at, type Figure, type Line, type Statement, type Statements, TOTAL, totalOf } from "../finance/statements.ts";
 import { kindsTitled } from "../finance/vocabulary.ts";
 
 export interface TwinCell {

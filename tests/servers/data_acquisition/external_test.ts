@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { snapshotSource } from "../../../domains/sources/web/snapshot.ts";
 import { openToRead } from "../../../runtime/host.ts";
-import { webSession } from "../../support/web.ts";
+import { PNG, webSession } from "../../support/web.ts";
 
 const IMPORT = "data_import_external_snapshot";
 const PAGE = {
@@ -15,7 +15,6 @@ const PAGE = {
   retrieved_at: "2026-02-28T09:30:00+08:00",
   content_kind: "extracted_full_text",
 };
-const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==";
 
 Deno.test("supplied text is a caller_supplied snapshot whatever provider it names, and uses no network", async () => {
   await using s = await webSession();

@@ -36,7 +36,7 @@ Deno.test("the life of a review", async (test) => {
     s.call("report_release", { artifact_id, review_id, actor: "李四" });
   let cleanCount = 0;
   const clean = async (more = {}) => {
-    const made = await s.candidate(`这是第${"一二三四五六七八九"[cleanCount++]}稿。`, more);
+    const made = await s.candidate(`这是${"甲乙丙丁戊己庚辛壬癸子丑"[cleanCount++]}稿。`, more);
     return { ...made, review_id: (await s.review(made.target)).review_id };
   };
 
@@ -199,6 +199,32 @@ Deno.test("the life of a review", async (test) => {
     });
     assert.deepEqual([failing.verdict, await statuses(quick.review_id)], ["fail", { "F21-0": "open" }]);
     assert.ok(blockersOf(failing).includes("quick_mode"));
+  });
+
+  await test.step("a formal candidate is released only by a review that saw its tables", async () => {
+    const { artifact_id, target, review_id } = await clean();
+    const { components } =
+      (await s.ok("lvke_read_resource", { id: (await s.ok("review_prepare", { target })).review_preparation_id }))
+        .content.target;
+    assert.deepEqual(components.map(({ target_type }: Loose) => target_type), [
+      "report_artifact",
+      "finance_tables_package",
+    ]);
+    const alone = await s.review({ target_type: "combined_deliverable", target_id: "只有报告", components: [target] });
+    assert.equal(tagOf(await releaseReport(artifact_id, alone.review_id)), "review_target_mismatch");
+    assert.equal(tagOf(await releaseReport(artifact_id, review_id)), "review_not_released");
+  });
+
+  await test.step("a rejection follows the same objects into a review under another name", async () => {
+    const { target, review_id: rejected } = await clean();
+    await s.attest(rejected, "赵六", { verdict: "reject" });
+    const tables = (await s.ok("tables_render", { run_id: s.run_id })).finance_tables_package_id;
+    const components = [target, { target_type: "finance_tables_package", target_id: tables }];
+    const { review_id } = await s.review({ target_type: "combined_deliverable", target_id: "另起一名", components });
+    await s.attest(review_id);
+    assert.deepEqual(blockersOf(await s.release(review_id)), ["rejected_elsewhere"]);
+    await s.attest(review_id, "赵六");
+    assert.ok((await s.release(review_id)).success);
   });
 
   await test.step("a log that is edited or cut short is refused", async () => {

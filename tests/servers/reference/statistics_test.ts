@@ -1,5 +1,6 @@
 // Imported figures here are made up.
 import assert from "node:assert/strict";
+import ExcelJS from "exceljs";
 import { assertAllClose, assertClose } from "../../support/assert.ts";
 import { countsOf, referenceServer, rejectedRows, valuesOf } from "../../support/reference.ts";
 import type { Loose } from "../../support/session.ts";
@@ -175,4 +176,17 @@ Deno.test("an imported figure answers beside the embedded one, and no growth is 
   assert.deepEqual([analysis.yearly[1].growth, analysis.cagr, analysis.trend], [null, null, null]);
   await s.ok("remove_statistics", { import_id });
   assert.equal((await s.data("query_indicator", asked)).series[0].value, 59644.3);
+});
+
+Deno.test("a percentage is what the sheet shows, whether its format scales the number or only prints the sign", async () => {
+  const formats = [["0.0%", 0.847], ['0.0"%"', 84.7], ["0.0\\%", 84.7], ['0"％"', 84.7], ["General", "84.7%"]] as const;
+  for (const [numFmt, value] of formats) {
+    const book = new ExcelJS.Workbook();
+    const sheet = book.addWorksheet("表");
+    sheet.addRows([["地区", "年份", "指标", "数值"], ["云梦县", 2023, "城镇化率", value]]);
+    sheet.getCell("D2").numFmt = numFmt;
+    await using s = await open();
+    await s.load(new Uint8Array(await book.xlsx.writeBuffer()), {}, "年鉴.xlsx");
+    assert.deepEqual(await s.series("城镇化率", "云梦"), [[2023, 84.7]], numFmt);
+  }
 });

@@ -64,7 +64,3 @@ export function numbersIn(call: Call, values: Value[]): number[] {
       : [toNumber(value)]
   );
 }
-
-export function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
-}

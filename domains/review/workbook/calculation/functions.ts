@@ -1,7 +1,8 @@
 // The functions that we recalculate. One that is not here is reported as not checked, and never guessed.
 import { SSF } from "@e965/xlsx";
 import * as library from "@formulajs/formulajs";
-import { type Call, commonSize, fullSizeOf, type Functions, numbersIn, ofNumbers, ofScalars, sum } from "./call.ts";
+import { sum } from "../../../math/sum.ts";
+import { type Call, commonSize, fullSizeOf, type Functions, numbersIn, ofNumbers, ofScalars } from "./call.ts";
 import { DATES } from "./dates.ts";
 import { LOOKUPS } from "./lookups.ts";
 import { RETURNS } from "./returns.ts";

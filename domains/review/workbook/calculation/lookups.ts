@@ -1,8 +1,9 @@
 // Functions that find cells. The library's take arrays and give values, where these must take and give references.
+import { sum } from "../../../math/sum.ts";
 import { type Area, WHOLE_SHEET } from "../../../readers/workbook/address.ts";
 import { numberIn } from "../../../readers/csv_numbers.ts";
 import type { Region } from "../formulas.ts";
-import { type Call, commonSize, fullSizeOf, type Functions, type Size, sizeOf, sum } from "./call.ts";
+import { type Call, commonSize, fullSizeOf, type Functions, type Size, sizeOf } from "./call.ts";
 import {
   compare,
   DIV0,

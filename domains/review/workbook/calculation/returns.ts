@@ -1,7 +1,8 @@
 import { netByTime } from "../../../calculator/dates.ts";
 import { solveIrr } from "../../../math/irr.ts";
+import { sum } from "../../../math/sum.ts";
 import { IRR_TOLERANCE } from "../tolerance.ts";
-import { type Call, type Functions, numbersIn, sum } from "./call.ts";
+import { type Call, type Functions, numbersIn } from "./call.ts";
 import { finite, NUM, type Scalar, toNumber, Unknown } from "./values.ts";
 
 /** Of several roots, the stored one if it is among them. The library would also return a rate that is no root. */
