@@ -1,11 +1,12 @@
 // Speed and memory, each beside a baseline measured in the same run. `deno task bench [GROUP...]`
 import { join } from "node:path";
 import { benchFinance } from "./bench/finance.ts";
-import { type Bench, launcher } from "./bench/harness.ts";
+import { type Bench, launcher, report } from "./bench/harness.ts";
 import { benchMonteCarlo, benchScaling } from "./bench/analyses.ts";
 import { benchAcquisition } from "./bench/acquisition.ts";
 import { benchArchive } from "./bench/archive.ts";
 import { benchImports } from "./bench/imports.ts";
+import { benchService } from "./bench/service.ts";
 import { benchStaleness } from "./bench/staleness.ts";
 import { benchReports } from "./bench/reports.ts";
 import { benchReview } from "./bench/review.ts";
@@ -25,6 +26,7 @@ const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   "reports": benchReports,
   "review": benchReview,
   "acquisition": benchAcquisition,
+  "service": benchService,
   "archive": benchArchive,
 };
 
@@ -39,10 +41,13 @@ await build(async () => {
   const scratch = await Deno.makeTempDir({ prefix: "lvke-bench-" });
   try {
     // The bundle is what a binary holds.
-    const start = launcher(await bundle(join(ROOT, "main.ts"), join(scratch, "product")), scratch);
+    const product = await bundle(join(ROOT, "main.ts"), join(scratch, "product"));
+    const start = launcher(product, scratch);
+    report("What", "Measured");
+    report("---", "---");
     for (const name of chosen) {
-      console.log(`\n${name}`);
-      await GROUPS[name]({ scratch, start });
+      report(`**${name}**`, "");
+      await GROUPS[name]({ scratch, product, start });
     }
   } finally {
     await Deno.remove(scratch, { recursive: true });

@@ -5,6 +5,10 @@ import { findPeriods } from "./periods.ts";
 import { clauseStart, type Span } from "./sentences.ts";
 import { convert, MULTIPLE, SPELLINGS, unitOf } from "./units.ts";
 
+/** The qualifiers that make a figure a bound. */
+export const ABOVE = /^(?:超过?|逾|突破|[高大多]于|不[低少小]于|至少)|[余多]$|以上$/;
+export const BELOW = /^(?:不足|不到|[低少小]于|不超过|不[高大多]于)|以[下内]$/;
+
 /** Its span covers the qualifier, the number and the unit. */
 export interface Quantity extends Span {
   /** Negative after 下降 or 减少. Null for a range, which has no single value. */

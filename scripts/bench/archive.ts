@@ -5,7 +5,7 @@ import type { JsonObject } from "../../runtime/json.ts";
 import { BuildError } from "../build.ts";
 import { against, type Bench, median, medians, milliseconds, report } from "./harness.ts";
 
-const [REPORTS, CHARACTERS] = [1_000, 50_000];
+const CHARACTERS = 50_000;
 const HEADINGS = "总论 建设背景 需求分析 建设方案 环境影响 组织管理 投资估算 财务评价 风险分析 结论".split(" ");
 const WORDS = 20_000;
 /** Each query is of the words at these ranks of frequency, from one in most paragraphs to one in a few hundred. */
@@ -22,7 +22,7 @@ function vocabulary(): string[] {
   const real = [...Map.groupBy(words, (word) => word)].sort(([, a], [, b]) => b.length - a.length).map(([word]) =>
     word
   );
-  const [characters, all, random] = [[...new Set(real.join(""))], new Set(real), seeded(REPORTS)];
+  const [characters, all, random] = [[...new Set(real.join(""))], new Set(real), seeded(1_000)];
   const character = (): string => characters[Math.floor(random() * characters.length)];
   while (all.size < WORDS) all.add(character() + character() + (all.size % 3 === 0 ? character() : ""));
   return [...all];
@@ -56,18 +56,22 @@ function scan(paths: readonly string[], wanted: readonly string[]): number {
   ).reduce((sum, count) => sum + count);
 }
 
-export async function benchArchive({ scratch, start }: Bench): Promise<void> {
-  const [words, folder] = [vocabulary(), join(scratch, "past-reports")];
+export async function benchArchive(bench: Bench): Promise<void> {
+  for (const reports of [100, 1_000]) await archiveOf(bench, reports);
+}
+
+async function archiveOf({ scratch, start }: Bench, reports: number): Promise<void> {
+  const [words, folder] = [vocabulary(), join(scratch, `past-reports-${reports}`)];
   Deno.mkdirSync(folder);
-  const paths = Array.from({ length: REPORTS }, (_, at) => join(folder, `${at}.md`));
+  const paths = Array.from({ length: reports }, (_, at) => join(folder, `${at}.md`));
   paths.forEach((path, at) => Deno.writeTextFileSync(path, generated(words, at)));
-  const filled = { LVKE_MCP_DATA_DIR: join(scratch, "archive"), LVKE_MCP_IMPORT_ROOTS: folder };
+  const filled = { LVKE_MCP_DATA_DIR: join(scratch, `archive-${reports}`), LVKE_MCP_IMPORT_ROOTS: folder };
   {
     await using server = await start("archive", filled);
     const elapsed = await milliseconds(() => server.call("import_archive", { local_path: folder }));
     const { size } = Deno.statSync(join(filled.LVKE_MCP_DATA_DIR, "indexes", "archive-1.sqlite"));
     const figures = `${(elapsed / 1000).toFixed(0)} s, ${server.peakMegabytes().toFixed(0)} MB`;
-    report(`import of ${REPORTS} reports`, `${figures}; an index of ${(size / 1e6).toFixed(0)} MB`);
+    report(`import of ${reports} reports`, `${figures}; an index of ${(size / 1e6).toFixed(0)} MB`);
   }
 
   const starting = (settings?: Record<string, string>) => async (): Promise<number> => {
@@ -80,23 +84,26 @@ export async function benchArchive({ scratch, start }: Bench): Promise<void> {
   report("to tools/list", against(full, empty, "an empty archive"));
 
   await using server = await start("archive", filled);
-  const ratios: number[] = [];
+  const [ratios, times]: number[][] = [[], []];
   for (const ranks of QUERIES) {
     const wanted = ranks.map((rank) => words[rank]);
     const search = async (): Promise<void> => {
       const { status }: JsonObject = await server.call("search_archive", { query: wanted.join(" ") });
       if (status !== "ok") throw new BuildError(`Nothing was found for ${wanted}.`);
     };
-    let paragraphs = 0;
     const [ours, scanning] = await medians(
       { rounds: 5, warmUp: 1 },
       () => milliseconds(search),
-      () => milliseconds(() => paragraphs = scan(paths, wanted)),
+      () => milliseconds(() => scan(paths, wanted)),
     );
     ratios.push(scanning / ours);
-    const faster = `${(scanning / ours).toFixed(0)} times faster than a scan (${scanning.toFixed(0)} ms)`;
-    report(`search, ranks ${ranks}: ${paragraphs} paragraphs`, `${ours.toFixed(1)} ms, ${faster}`);
+    times.push(ours);
   }
-  report("times faster than a scan", `median ${median(ratios).toFixed(0)}, least ${Math.min(...ratios).toFixed(0)}`);
-  report("peak memory while searching", `${server.peakMegabytes().toFixed(0)} MB`);
+  const faster = `${median(ratios).toFixed(0)} times faster than a scan (from ${Math.min(...ratios).toFixed(0)} to ${
+    Math.max(...ratios).toFixed(0)
+  })`;
+  report(
+    `search, median of ${QUERIES.length} queries`,
+    `${median(times).toFixed(1)} ms, ${faster}; peak ${server.peakMegabytes().toFixed(0)} MB`,
+  );
 }

@@ -4,22 +4,37 @@ import plant from "../../examples/plant.json" with { type: "json" };
 import type { DeliveredFile } from "../../runtime/deliver.ts";
 import { jsonBytes, type JsonObject } from "../../runtime/json.ts";
 import { against, type Bench, medians, milliseconds, report } from "./harness.ts";
+import { scaledPlant } from "./specs.ts";
 
 /** Recorded on a like machine, not measured here. */
-const PYTHON_EDITION_RUN_MS = 112;
+const RECORDED_MS = 112;
+/** Of the most items that a spec may have, ten times the example's 13. */
+const TEN_TIMES = 130 / 1220;
 
-export async function benchFinance({ start }: Bench): Promise<void> {
+export async function benchFinance(bench: Bench): Promise<void> {
+  const run = await runAndExport(bench, "plant.json", plant, 100);
+  report(
+    "times faster than the earlier Python implementation",
+    `${(RECORDED_MS / run).toFixed(1)} (${RECORDED_MS} ms, recorded)`,
+  );
+  await runAndExport(
+    bench,
+    "ten times its items",
+    scaledPlant(plant.timeline.construction_years + plant.timeline.operating_years, TEN_TIMES),
+    20,
+  );
+}
+
+/** Returns the time of a run. */
+async function runAndExport({ start }: Bench, what: string, base: typeof plant, rounds: number): Promise<number> {
   await using server = await start("finance-model,finance-tables");
   const runs: JsonObject[] = [];
-  const [run] = await medians({ rounds: 100, warmUp: 20 }, (round) => {
+  const [run] = await medians({ rounds, warmUp: 20 }, (round) => {
     // A new price each time, so that each spec and run is really written.
-    const spec = { ...plant, revenue: [{ ...plant.revenue[0], unit_price_yuan: 985 + round / 100 }] };
+    const spec = { ...base, revenue: base.revenue.with(0, { ...base.revenue[0], unit_price_yuan: 985 + round / 100 }) };
     return milliseconds(async () => runs.push(await server.call("finance_run_model", { spec })));
   });
-  const faster = `${
-    (PYTHON_EDITION_RUN_MS / run).toFixed(1)
-  } times faster than the Python edition (${PYTHON_EDITION_RUN_MS} ms, recorded)`;
-  report("warm finance_run_model, stored", `${run.toFixed(1)} ms, ${faster}; reply of ${jsonBytes(runs[0])} bytes`);
+  report(`warm finance_run_model, stored, ${what}`, `${run.toFixed(1)} ms; reply of ${jsonBytes(runs[0])} bytes`);
 
   const { files } = await server.call("tables_export_xlsx", { run_id: runs.at(-1)!.run_id });
   const sheets = await cellsIn((files as DeliveredFile[])[0].path!);
@@ -33,9 +48,10 @@ export async function benchFinance({ start }: Bench): Promise<void> {
     () => milliseconds(() => writePlainly(sheets)),
   );
   report(
-    "warm render and XLSX export",
+    `warm render and XLSX export, ${what}`,
     against(ours, baseline, `exceljs alone on the same ${sheets.flat().length} cells, unstyled`),
   );
+  return run;
 }
 
 type PlacedValue = [row: number, column: number, value: ExcelJS.CellValue];

@@ -6,6 +6,8 @@ import { BuildError, PERMISSIONS } from "../build.ts";
 
 export interface Bench {
   scratch: string;
+  /** The entry of the product's bundle. */
+  product: string;
   /** Starts the product with these servers and a new data directory, and shakes hands. */
   start(servers: string, settings?: Record<string, string>): Promise<Server>;
 }
@@ -48,12 +50,20 @@ function hideLazyChunks(folder: string): void {
   }
 }
 
+export function runArguments(module: string): string[] {
+  return ["run", "--quiet", "--no-config", ...PERMISSIONS, module];
+}
+
+export function megabytesOf(pid: number, field: "VmHWM" | "VmRSS"): number {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(Deno.readTextFileSync(`/proc/${pid}/status`))![1]) * 1024 / 1e6;
+}
+
 /** `module` is the entry of a bundle. */
 export function launcher(module: string, scratch: string): Bench["start"] {
   hideLazyChunks(dirname(module));
   return async (servers, settings = {}) => {
     const child = new Deno.Command(Deno.execPath(), {
-      args: ["run", "--quiet", "--no-config", ...PERMISSIONS, module, servers],
+      args: [...runArguments(module), servers],
       env: { LVKE_MCP_DATA_DIR: join(scratch, crypto.randomUUID()), ...settings },
       stdin: "piped",
       stdout: "piped",
@@ -62,7 +72,6 @@ export function launcher(module: string, scratch: string): Bench["start"] {
     const output = lines(child.stdout, Infinity);
     const send = (message: JsonObject): Promise<void> =>
       input.write(utf8(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`));
-    const proc = (file: string): string => Deno.readTextFileSync(`/proc/${child.pid}/${file}`);
     let id = 0;
 
     async function request(method: string, params: JsonObject = {}): Promise<JsonObject> {
@@ -83,8 +92,8 @@ export function launcher(module: string, scratch: string): Bench["start"] {
         if (!reply.success) throw new BuildError(`${name}: ${JSON.stringify(reply)}`);
         return reply;
       },
-      peakMegabytes: () => Number(/VmHWM:\s*(\d+)/.exec(proc("status"))![1]) * 1024 / 1e6,
-      cpuSeconds: () => secondsIn(proc("stat"), OWN_TICKS),
+      peakMegabytes: () => megabytesOf(child.pid, "VmHWM"),
+      cpuSeconds: () => secondsIn(Deno.readTextFileSync(`/proc/${child.pid}/stat`), OWN_TICKS),
       [Symbol.asyncDispose]: async () => {
         await input.close();
         await output.return(undefined);
@@ -116,8 +125,9 @@ export async function medians(
   return results.map((values) => median(values.slice(warmUp)));
 }
 
+/** A row of the one table. */
 export function report(what: string, figure: string): void {
-  console.log(`  ${what.padEnd(46)}${figure}`);
+  console.log(`| ${what.trim().padEnd(60)} | ${figure.trim()} |`);
 }
 
 export function against(ours: number, baseline: number, name: string): string {

@@ -16,7 +16,7 @@ export async function benchStart({ scratch, start }: Bench): Promise<void> {
     seen.set(name, `${server.peakMegabytes().toFixed(0)} MB, listing of ${jsonBytes(listing)} bytes`);
     return elapsed;
   };
-  const names = Object.keys(SERVERS);
+  const names = [...Object.keys(SERVERS), "all"];
   const [baseline, ...times] = await medians(
     { rounds: 15, warmUp: 2 },
     firstListing(empty, "empty"),

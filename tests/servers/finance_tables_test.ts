@@ -92,3 +92,21 @@ Deno.test("CSV files open in Excel, keep figures as figures and text as text", a
   assert.equal((await open("附表9")).find((row) => row[1]?.startsWith("所得税前净现金流量"))![3], "-8293.95");
   assert.match((await open("来源与口径")).flat().join(), /run_[0-9a-f]{24}/);
 });
+
+Deno.test("a work's building, equipment and installation are one row of 附表1", async () => {
+  await using lvke = await session();
+  const parts = { building: 500, equipment: 300, installation: 45 };
+  const items = Object.entries(parts).map(([kind, amount_wan]) => ({ name: "预处理设施", kind, amount_wan }));
+  const spec = plant();
+  spec.investment.items.push(...items);
+  const { run_id } = await lvke.ok("finance_run_model", { spec });
+  const { finance_tables_package_id } = await lvke.ok("tables_render", { run_id });
+  const table = await lvke.ok("tables_get_table", { finance_tables_package_id, table_id: "附表1", format: "markdown" });
+  const rows = JSON.stringify(table).match(/预处理设施[^\\]*/g)!;
+  assert.equal(rows.length, 1);
+  assert.match(rows[0], /500\.00 \| 300\.00 \| 45\.00 \| +\| 845\.00/);
+  const { review_preparation_id } = await lvke.ok("review_prepare", {
+    target: { target_type: "finance_run", target_id: run_id },
+  });
+  assert.equal((await lvke.call("review_start", { review_preparation_id })).verdict, "pass");
+});

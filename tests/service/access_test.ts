@@ -86,7 +86,12 @@ Deno.test("no tool that takes a file reads a local path or another workspace's f
     const ways: [string, object, string][] = [
       ["local_path", { local_path: local, ...own }, "local_path_transport_forbidden"],
       ["path", { path: local, ...own }, "local_path_transport_forbidden"],
-      ["resource_uri", { resource_uri: shared.uris[0], ...own }, "workspace_forbidden"],
+      // Evidence can be cited from no other workspace, whoever asks.
+      [
+        "resource_uri",
+        { resource_uri: shared.uris[0], ...own },
+        "locator" in properties ? "evidence_unresolved" : "workspace_forbidden",
+      ],
       ["uri", { uri: shared.uris[0], ...own }, "workspace_forbidden"],
     ];
     if (each.server.role === "support") {

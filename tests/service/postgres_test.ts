@@ -9,7 +9,7 @@ import { exportWorkspace, importWorkspace } from "../../runtime/transfer.ts";
 import { verifyWorkspace } from "../../runtime/verify.ts";
 import { storeContract } from "../runtime/store_contract.ts";
 import { plant } from "../support/finance.ts";
-import { cluster, HAS_POSTGRES } from "../support/postgres.ts";
+import { cluster, HAS_POSTGRES } from "../../scripts/postgres.ts";
 import { installation } from "../support/process.ts";
 import { httpClient } from "../support/service.ts";
 import { type Loose, session } from "../support/session.ts";

@@ -47,7 +47,17 @@ export function isNote(table: Table, cell: Cell): boolean {
 }
 
 function isUnitColumn(table: Table, cell: Cell): boolean {
-  return !inHeader(table, cell) && headersOf(table, cell).some(({ text }) => /^(计量)?单位$/.test(text));
+  return !inHeader(table, cell) &&
+    (headersOf(table, cell).some(({ text }) => /^(计量)?单位$/.test(text)) || servedBy(table, cell) !== undefined);
+}
+
+/** The header of the one column whose unit the cell gives, as 单价单位 does for 单价. */
+function servedBy(table: Table, cell: Cell): Cell | undefined {
+  const stem = /^(.+)单位$/.exec(headersOf(table, cell).at(-1)?.text ?? "")?.[1];
+  if (!stem || inHeader(table, cell)) return undefined;
+  return table.bands.get(cell.row)!.cells.find(({ text, column }) =>
+    Math.abs(column - cell.column) === 1 && text.endsWith(stem)
+  );
 }
 
 /** A column of shares, quantities or prices, where the row is an item and the column says what is measured. */
@@ -60,7 +70,12 @@ export function isMoney(unit: string): boolean {
 }
 
 function rowUnit(table: Table, cell: Cell, label: Cell | undefined, headers: readonly Cell[]): string | undefined {
-  const row = table.rows.get(cell.row)!;
+  const { shared: row = [], dedicated = [] } = Object.groupBy(
+    table.rows.get(cell.row)!,
+    (each) => servedBy(table, each) ? "dedicated" : "shared",
+  );
+  const mine = dedicated.find((each) => each.kind !== "void" && servedBy(table, each)!.column === cell.column);
+  if (mine) return mine.text;
   const nextLabel = row.find((each) => each.column > cell.column && isLabel(table, each));
   const own = row.filter(({ column }) => column > (label?.column ?? 0) && column < (nextLabel?.column ?? Infinity));
   const named = own.find((each) => each.kind !== "void" && !isData(each) && isUnitColumn(table, each));

@@ -112,7 +112,7 @@ export function declareBreakEven(study: Study, project: Financed, normalYear: Re
     ),
     price: results.scalar(
       "break_even_price",
-      "盈亏平衡点（单价，口径同输入）",
+      "盈亏平衡点（单价）",
       scaled(priceShare, sold.price),
       sold.price.unit,
     ),

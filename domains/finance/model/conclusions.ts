@@ -27,7 +27,7 @@ export function declareConclusions(study: Study, { debt, plan }: Financed, cover
       () => when(exists(yearly), when(isLeast, study.year, NONE), NONE),
       COUNT,
     );
-    return sheet.scalar(`${least.key}_year`, `${least.label}在计算期第几年`, () => ofExisting(years, "least"), COUNT);
+    return sheet.scalar(`${least.key}_year`, `${least.label}所在年序`, () => ofExisting(years, "least"), COUNT);
   };
   const covers = ({ least }: Cover): Expr => when(exists(least), least, 1).plus(DUST).atLeast(1);
   const unpaid = sum(debt.loans.map(({ closing }) => closing.at(study.years.to)));

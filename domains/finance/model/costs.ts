@@ -49,8 +49,14 @@ export function declareCosts(study: Study, revenue: Revenue, assets: Assets): Co
   const fixedScale = (): Expr | undefined =>
     study.option("cost_ramp") === "whole_operating_cost" ? study.load().times(study.partYear) : study.partYear;
 
-  function cost(key: string, traits: Omit<Cost, "amount" | "net">, quoted: Expr, terms: VatTerms = {}): Cost {
-    const { booked, vat } = purchase(study, quoted, terms);
+  function cost(
+    key: string,
+    traits: Omit<Cost, "amount" | "net">,
+    quoted: Expr,
+    terms: VatTerms = {},
+    quotedGross?: boolean,
+  ): Cost {
+    const { booked, vat } = purchase(study, quoted, terms, quotedGross);
     const amount = sheet.row(key, traits.name, operating, () => booked);
     const onBooked = vat && (terms.rate ? purchase(study, amount, terms).vat : vat);
     const inputVat = onBooked &&
@@ -73,7 +79,13 @@ export function declareCosts(study: Study, revenue: Revenue, assets: Assets): Co
     const quoted = scaled(yearlyAmount(item, factors, revenue));
     const givenVat = item.optional("input_vat_wan", "进项税额", WAN, { factors });
     const terms = { rate: item.optional("vat_rate", "进项税率", RATE), amount: givenVat && scaled(givenVat) };
-    return cost(key, { name, kind, variable: variable || share_of_revenue !== undefined }, quoted, terms);
+    return cost(
+      key,
+      { name, kind, variable: variable || share_of_revenue !== undefined },
+      quoted,
+      terms,
+      item.given.price_includes_vat,
+    );
   });
   for (const { key, name, variableCost } of revenue.streams) {
     const traits = { name: `${name}：直接成本`, kind: "material", variable: true } as const;

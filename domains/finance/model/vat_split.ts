@@ -25,9 +25,9 @@ export function splitVat(
 }
 
 /** Where input VAT cannot be deducted, it is part of the cost. */
-export function purchase(study: Study, quoted: Expr, terms: VatTerms): VatSplit {
+export function purchase(study: Study, quoted: Expr, terms: VatTerms, quotedGross: boolean = study.gross): VatSplit {
   const deductible = study.option("vat_credit") !== "none";
-  const { booked, vat } = splitVat(quoted, terms, study.gross, study.gross || !deductible);
+  const { booked, vat } = splitVat(quoted, terms, quotedGross, study.gross || !deductible);
   return { booked, vat: deductible ? vat : undefined };
 }
 

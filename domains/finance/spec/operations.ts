@@ -32,7 +32,7 @@ export const costItem = z.strictObject({
     Object.entries(COST_KINDS).map((entry) => entry.join(" ")).join("；"),
   ),
   amount_wan: yearly(wan).optional().describe(
-    "年金额，不含增值税；可变成本填满负荷时的金额。或给消耗定额三项，或给 share_of_revenue",
+    "年金额，默认不含增值税；可变成本填满负荷时的金额。或给消耗定额三项，或给 share_of_revenue",
   ),
   annual_quantity: yearly(quantity).optional().describe("满负荷年产量"),
   unit_consumption: quantity.optional().describe("单位产量的消耗量"),
@@ -41,6 +41,7 @@ export const costItem = z.strictObject({
   share_of_revenue: yearly(share).optional().describe("占当年营业收入的比例"),
   variable: z.boolean().optional().describe("是否随 timeline.load 变化；material 和 fuel 默认是，其他默认否"),
   escalation_rate: growth.optional().describe("年递增率"),
+  price_includes_vat: z.boolean().optional().describe("所给金额或单价是否含增值税；资料是含税价时照填并设为 true"),
   vat_rate: rate.optional().describe("进项税率；不给则没有进项税"),
   input_vat_wan: yearly(wan).optional().describe("直接给定的进项税额，与金额同样随负荷变化"),
 }).check(

@@ -63,10 +63,10 @@ export function bondStressTable(cases: readonly BondStress[]): TableLayout {
     title: "专项债压力测试表",
     unit: "万元",
     subject: "情形",
-    columns: ["本息覆盖倍数", "最大资金缺口"],
-    lines: numbered(cases.map(({ income_change, bond_coverage, funding_gap }) => ({
+    columns: ["本息覆盖倍数", "是否达到要求", "最大资金缺口"],
+    lines: numbered(cases.map(({ income_change, bond_coverage, covered, funding_gap }) => ({
       label: income_change === 0 ? "基本方案" : `项目收入 ${signedPercent(income_change)}`,
-      cells: [figure(bond_coverage, "decimal"), figure(funding_gap, "money")],
+      cells: [figure(bond_coverage, "precise"), { text: covered ? "是" : "否" }, figure(funding_gap, "money")],
     }))),
   };
 }

@@ -33,8 +33,15 @@ export function investmentTable({ study, investment, funding, workingCapital }: 
   };
   const inColumn = (column: number, row: Ref): (Ref | false)[] =>
     COST_COLUMNS.map((_, other) => other === column && row);
+  // The building, equipment and installation of one work share its name, and its row.
   const itemLines = (items: Item[]): Entry[] =>
-    items.map((item) => line(item.amount, inColumn(columnOf(item), item.amount)));
+    [...Map.groupBy(items, ({ fields }) => fields.given.name)].flatMap(([name, same]) => {
+      if (same.length === 1 || new Set(same.map(columnOf)).size < same.length) {
+        return same.map((item) => line(item.amount, inColumn(columnOf(item), item.amount)));
+      }
+      const total = sheet.scalar(`${same[0].amount.key}_work`, name, () => sum(same.map(({ amount }) => amount)));
+      return line(total, COST_COLUMNS.map((_, column) => same.find((item) => columnOf(item) === column)?.amount));
+    });
   const subtotals = (key: string, name: string, items: Item[]): (Ref | false)[] =>
     COST_COLUMNS.map((label, column) => {
       const amounts = items.filter((item) => columnOf(item) === column).map(({ amount }) => amount);

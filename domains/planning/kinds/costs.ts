@@ -209,7 +209,7 @@ export const costs: PlanKind<CostPayload> = {
       faultsOf: (item: T, root: string) => Finding[],
       work: (item: T) => Worked,
     ): Yearly | undefined {
-      findings.push(...duplicates(`/${list}`, items, "name"));
+      findings.push(...duplicates(`/${list}`, items.map(({ name, kind }) => ({ name: `${name}（${kind}）` })), "name"));
       const worked = items.flatMap((item, index) => {
         const faults = faultsOf(item, `/${list}/${index}`);
         findings.push(...faults);

@@ -4,7 +4,7 @@ import { findValues, type Occurrence } from "../../evidence/holds.ts";
 import { headersOf } from "../../evidence/tables/measure.ts";
 import { cellAt, type Table, tableOf } from "../../evidence/tables/table.ts";
 import { sumOf } from "../../quantities/decimal.ts";
-import { findQuantities } from "../../quantities/quantities.ts";
+import { ABOVE, BELOW, findQuantities } from "../../quantities/quantities.ts";
 import { convert } from "../../quantities/units.ts";
 import type { Block } from "../../readers/reading.ts";
 import type { Source } from "../../sources/source.ts";
@@ -15,9 +15,6 @@ export type Support =
   | { kind: "held"; unitStated: boolean }
   | { kind: "other_scope"; why: string }
   | { kind: "absent" };
-
-const ABOVE = /^(?:超过?|逾|突破|[高大多]于|不[低少小]于|至少)|[余多]$|以上$/;
-const BELOW = /^(?:不足|不到|[低少小]于|不超过|不[高大多]于)|以[下内]$/;
 
 function scopeInTable(table: Table, block: Block): Scope {
   const cell = cellAt(table, block);

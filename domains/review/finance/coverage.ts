@@ -185,7 +185,8 @@ export function checkCoverFloor(audit: Audit): string | void {
       actual: money(least.value),
       tolerance: "0.005",
       working: least.working(),
-      fix: "延长还款期、设宽限期或增加资本金；以往年盈余或其他来源偿付的，在报告中写明。",
+      fix:
+        "延长还款期、设宽限期或增加资本金；以往年盈余或其他来源偿付的（如到期还本的专项债），在报告中写明并申请豁免。",
     });
   }
 }

@@ -130,7 +130,7 @@ export function checkWorkingCapital(audit: Audit): string | void {
         fault: "是按总额或比例估列的，没有周转依据",
         expected: "按应收账款、存货、现金和应付账款的周转天数分项估算",
         actual: "未分项",
-        fix: "改用分项详细估算法；确需按比例估列的，说明比例的来源。",
+        fix: "改用分项详细估算法；确需按比例估列的，说明比例的来源并申请豁免。",
       });
     } else audit.lack("working_capital", "“流动资产”和“流动负债”行");
     if (!increase || !hasPeriods(increase)) continue;

@@ -55,3 +55,26 @@ Deno.test("a subtotal is neither a segment nor the total", async () => {
   const reply = await s.call("analysis_compare", { comparison_mode: "segment", observations });
   assert.match(reply.unable_to_compare[0].message, /150 不等于所列合计 999/);
 });
+
+Deno.test("a column such as 单价单位 gives the unit of its own column alone", async () => {
+  await using s = await analysis();
+  const sheet = `序号,项目,年消耗量,消耗量单位,单价,单价单位,年费用（万元）
+1,电费,255.5,万kWh,0.68,元/kWh,173.74
+2,药剂费,730,万吨污水,0.16,元/吨水,116.80
+3,工资,22,人,7.5,万元/人·年,165.00`;
+  const costs = await s.extract("成本.csv", sheet, field("电费", "万元"), field("药剂费", "万元"));
+  assert.deepEqual([numbers(costs, "电费"), numbers(costs, "药剂费")].map(([first]) => parseFloat(first)), [
+    173.74,
+    116.8,
+  ]);
+  const wage = {
+    field: "人均工资",
+    value: 75000,
+    unit: "元/人·年",
+    source_id: await s.file("成本.csv", sheet),
+    locator: "csv:4:5",
+  };
+  const { analysis_task_id } = costs;
+  const { facts } = await s.call("analysis_build_evidence_pack", { analysis_task_id, fact_candidates: [wage] });
+  assert.equal(facts[0].grade, "A");
+});

@@ -120,6 +120,8 @@ Deno.test("R05 holds a figure to the pack's fact of the same year and place", ()
   for (const text of ["2025年全国市场规模为320亿元", "2024年全国市场规模为290亿元", "2025年湖北省市场规模为35亿元"]) {
     assert.deepEqual(found(text), [], text);
   }
+  Object.assign(facts[0], { qualifier: "不低于" });
+  assert.deepEqual(found("2025年全国市场规模为350亿元"), []);
 });
 
 Deno.test("R06 points at the odd one out", async () => {

@@ -1,6 +1,7 @@
 // R05: figures of markets, prices, capacity and area have a source, and say what it says.
 import type { Fact } from "../../../evidence/pack/facts.ts";
 import { compact } from "../../../quantities/characters.ts";
+import { ABOVE, BELOW } from "../../../quantities/quantities.ts";
 import { scopeOfLabels, scopesIn } from "../../../research/audit/scope.ts";
 import type { Fault } from "../../../rules/rule.ts";
 import type { Words } from "../../manuscript.ts";
@@ -142,8 +143,9 @@ export function unsupported(
   grounded: (stated: Stated) => boolean,
 ): Fault[] {
   const isFile = manuscript.origin === "file";
-  const measured = packs.flatMap(({ content }) => content.facts).filter(({ numeric_value, unit }) =>
-    numeric_value !== null && unit
+  // A bound, such as 不低于1.2倍, is a requirement and not the thing's value.
+  const measured = packs.flatMap(({ content }) => content.facts).filter(({ numeric_value, unit, qualifier = "" }) =>
+    numeric_value !== null && unit && !ABOVE.test(qualifier) && !BELOW.test(qualifier)
   );
   const facts = Map.groupBy(measured, ({ field }) => compact(field));
   const claims = sections.flatMap((passages) => claimsIn(passages, isFile))

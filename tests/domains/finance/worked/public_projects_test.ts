@@ -42,12 +42,24 @@ Deno.test("beside a loan, no income is pledged twice", () => {
   split.is("other_loan_coverage", 800 / 250);
 });
 
+Deno.test("a cover that only rounds to the requirement does not meet it", () => {
+  const { run } = study({
+    ...UNTAXED,
+    revenue: sales(751),
+    financing: { loans: [bond()] },
+    evaluation: { discount_rate: 0.1, bond_coverage_threshold: 1.2 },
+  });
+  // With income 10% lower the cover is 3 × (675.9 − 300) ÷ 940 = 1.1997.
+  assert.deepEqual(run.bond_stress!.map(({ covered }) => covered), [true, true, false, false]);
+});
+
 Deno.test("stress reruns with income 5%, 10% and 20% lower", () => {
   const { run } = study({ ...UNTAXED, revenue: sales(650), financing: { loans: [bond()] } });
   for (const fall of [0.05, 0.1, 0.2]) {
     const stressed = run.bond_stress!.find(({ income_change }) => Math.abs(income_change + fall) < 1e-9)!;
     const income = 3 * (650 * (1 - fall) - 300);
     assertClose(stressed.bond_coverage, income / 940);
+    assert.equal(stressed.covered, false);
     assertClose(stressed.funding_gap, Math.max(0, 920 - income));
   }
 });

@@ -82,3 +82,13 @@ Deno.test("input VAT on 维持运营投资 is deducted in its year", () => {
   s.operating("vat_payable", [80, 67, 80]);
   s.operating("project_flow_pre_tax", [490.4, 400 - 67 * 0.12, 490.4]);
 });
+
+Deno.test("a cost quoted with its VAT is the same cost", () => {
+  for (const vat of [{ vat_rate: 0.1 }, { input_vat_wan: 30 }]) {
+    const costs = { items: [cost("material", 330, { ...vat, price_includes_vat: true })] };
+    const s = study({ ...TAXED, costs });
+    s.operating("operating_cost", times(4, 300));
+    s.operating("vat_payable", [0, 0, 20, 50]);
+    study({ ...TAXED, costs, conventions: { vat_credit: "none" } }).operating("operating_cost", times(4, 330));
+  }
+});

@@ -2,27 +2,34 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import postgres from "postgres";
-import { scratchFolder } from "./session.ts";
 
 const VERSIONS = "/usr/lib/postgresql";
-const BIN = (() => {
+const BIN = ((): string | undefined => {
   try {
     return join(VERSIONS, readdirSync(VERSIONS).sort().at(-1)!, "bin");
   } catch {
     return undefined;
   }
 })();
-export const HAS_POSTGRES = BIN !== undefined;
+export const HAS_POSTGRES: boolean = BIN !== undefined;
 
 /** PostgreSQL refuses to run as root. */
 const NOBODY = Deno.uid() === 0 ? { uid: 65534, gid: 65534 } : undefined;
 
-export async function cluster() {
-  const folder = await scratchFolder();
-  if (NOBODY) await Deno.chown(folder.path, NOBODY.uid, NOBODY.gid);
-  const data = join(folder.path, "data");
-  const run = async (program: string, ...args: string[]) => {
-    const { success, stderr } = await new Deno.Command(join(BIN!, program), { args, cwd: folder.path, ...NOBODY })
+export interface Cluster extends AsyncDisposable {
+  start(): Promise<void>;
+  stop(): Promise<void>;
+  execute(url: string, statement: string): Promise<void>;
+  /** The URL of a new, empty one. */
+  database(): Promise<string>;
+}
+
+export async function cluster(): Promise<Cluster> {
+  const folder = await Deno.makeTempDir({ prefix: "lvke-postgres-" });
+  if (NOBODY) await Deno.chown(folder, NOBODY.uid, NOBODY.gid);
+  const data = join(folder, "data");
+  const run = async (program: string, ...args: string[]): Promise<void> => {
+    const { success, stderr } = await new Deno.Command(join(BIN!, program), { args, cwd: folder, ...NOBODY })
       .output();
     if (!success) throw new Error(`${program}: ${new TextDecoder().decode(stderr)}`);
   };
@@ -30,13 +37,13 @@ export async function cluster() {
   const { port } = listener.addr;
   listener.close();
   const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''`;
-  const start = () => run("pg_ctl", "start", "-w", "-D", data, "-l", join(folder.path, "log"), "-o", options);
-  const stop = () => run("pg_ctl", "stop", "-w", "-m", "fast", "-D", data);
+  const start = (): Promise<void> => run("pg_ctl", "start", "-w", "-D", data, "-l", join(folder, "log"), "-o", options);
+  const stop = (): Promise<void> => run("pg_ctl", "stop", "-w", "-m", "fast", "-D", data);
   await run("initdb", "-D", data, "-U", "lvke", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
   await start();
 
-  const urlOf = (name: string) => `postgres://lvke:database-password@127.0.0.1:${port}/${name}`;
-  async function execute(url: string, statement: string) {
+  const urlOf = (name: string): string => `postgres://lvke:database-password@127.0.0.1:${port}/${name}`;
+  async function execute(url: string, statement: string): Promise<void> {
     const sql = postgres(url);
     await sql.unsafe(statement).finally(() => sql.end());
   }
@@ -45,7 +52,6 @@ export async function cluster() {
     start,
     stop,
     execute,
-    /** The URL of a new, empty one. */
     async database() {
       const name = `test${++count}`;
       await execute(urlOf("postgres"), `create database ${name}`);
@@ -53,7 +59,7 @@ export async function cluster() {
     },
     async [Symbol.asyncDispose]() {
       await stop();
-      await folder[Symbol.asyncDispose]();
+      await Deno.remove(folder, { recursive: true });
     },
   };
 }
