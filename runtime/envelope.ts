@@ -1,3 +1,4 @@
+import { clipped } from "./clipping.ts";
 import { isObject, type JsonObject } from "./json.ts";
 import type { MountedTool } from "./mount.ts";
 import type { NextAction, Outcome, Shortfall, Status } from "./outcome.ts";
@@ -14,6 +15,8 @@ export interface Reply extends JsonObject {
 const SUCCESSFUL: readonly Status[] = ["ok", "accepted", "empty"];
 const FIELD_ERROR_BYTES = 12_000;
 const WARNING_BYTES = 3_000;
+/** In characters. Either may quote what the caller sent, such as a key of any length. */
+const [POINTER, MESSAGE] = [500, 2_000];
 const SUMMARY_DIGITS = 10;
 
 /** `workspace` is undefined for a support server, and where the call named no valid one. */
@@ -55,13 +58,20 @@ export function envelope({ server, tool }: MountedTool, workspace: string | unde
 }
 
 function explanation(server: string, { code, message, fieldErrors, retryable }: Shortfall): JsonObject {
-  const shown = page((fieldErrors ?? []).map(({ pointer, message }) => ({ pointer, message })), undefined, {
-    bytes: FIELD_ERROR_BYTES,
-  }).items;
+  const shown = page(
+    (fieldErrors ?? []).map(({ pointer, message }) => ({
+      pointer: clipped(pointer, POINTER),
+      message: clipped(message, MESSAGE),
+    })),
+    undefined,
+    {
+      bytes: FIELD_ERROR_BYTES,
+    },
+  ).items;
   const omitted = (fieldErrors?.length ?? 0) - shown.length;
   return {
     code: `${server}.${code}`,
-    message,
+    message: clipped(message, MESSAGE),
     ...(shown.length > 0 && { field_errors: shown }),
     ...(omitted > 0 && { field_errors_omitted: omitted }),
     ...(retryable && { retryable }),

@@ -1,9 +1,9 @@
 // From a sheet as people save it to drafts of records, and the rows that were rejected or passed over.
+import { clipped } from "../../runtime/clipping.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import { compact } from "../quantities/characters.ts";
 import { isNote } from "../readers/csv_layout.ts";
 import type { Reading } from "../readers/reading.ts";
-import { clipped } from "../sources/text.ts";
 import type { Batch, Draft } from "./collection.ts";
 import { badValue, type Cell, type Columns, type RowOf } from "./columns.ts";
 import { filled, type Grid, type GridRow, gridsOf, slipIn } from "./grid.ts";

@@ -1,10 +1,11 @@
 // A stored text as a caller reads it: an outline, and blocks a page at a time.
+import { clipped } from "../../runtime/clipping.ts";
 import { jsonBytes, type JsonObject } from "../../runtime/json.ts";
 import { offsetOf, type Page, page } from "../../runtime/paging.ts";
 import type { WorkspaceReader } from "../../runtime/workspace.ts";
 import type { Block } from "../readers/reading.ts";
 import { resolveLocator } from "./locators.ts";
-import { blocksOf, clipped, positionOf, type TextIndex } from "./text.ts";
+import { blocksOf, positionOf, type TextIndex } from "./text.ts";
 
 const BLOCK_BYTES = 12_000;
 const OUTLINE_BYTES = 4_000;

@@ -1,4 +1,5 @@
 // A parse as it is stored: a small index, and the blocks in pieces, so that reading a page costs one piece.
+import { clipped } from "../../runtime/clipping.ts";
 import type { WorkspaceReader } from "../../runtime/workspace.ts";
 import type { Block, FileType, Reading } from "../readers/reading.ts";
 import { decodePiece, encodePiece } from "./pieces.ts";
@@ -31,10 +32,6 @@ export interface PackedText {
 const BLOCKS_PER_PIECE = 10_000;
 const PREVIEW_CHARACTERS = 200;
 const HEADING_CHARACTERS = 60;
-
-export function clipped(text: string, characters: number): string {
-  return text.length > characters ? `${text.slice(0, characters).replace(/\p{Cs}$/u, "")}…` : text;
-}
 
 /** Packs blocks as they come, so that those of a large workbook are never all in memory. */
 export class TextPacker {

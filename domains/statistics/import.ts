@@ -1,4 +1,5 @@
 // From a long or a wide table to figures, each with its indicator, region, year, unit and source.
+import { clipped } from "../../runtime/clipping.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import type { Batch, Draft, Rejection } from "../collections/collection.ts";
 import { badValue, type RowOf } from "../collections/columns.ts";
@@ -12,7 +13,6 @@ import type { Reading } from "../readers/reading.ts";
 import { ambiguousRegion, requireRegion } from "../regions/find.ts";
 import { find } from "../regions/gazetteer.ts";
 import { fullName, liesWithin, NATION, type Region } from "../regions/region.ts";
-import { clipped } from "../sources/text.ts";
 import { COLUMNS, type Defaults, statedIn } from "./columns.ts";
 import { EMBEDDED } from "./embedded.ts";
 import { agree, type Figure, figureKey } from "./figures.ts";

@@ -1,4 +1,5 @@
 // A template with a user's values in it. Nothing is computed for them: what they left out stays blank.
+import { clipped } from "../../runtime/clipping.ts";
 import { isObject, type JsonObject } from "../../runtime/json.ts";
 import { nearest } from "../../runtime/nearest.ts";
 import { invalidArgument } from "../../runtime/outcome.ts";
@@ -24,7 +25,6 @@ const BLANK_YEARS = 5;
 const YEAR_KEY = /^(?:y|year_?|第)?([1-9]\d?|(?:19|20|21)\d\d)年?$/;
 
 const isCalendar = (year: number): boolean => year > 1000;
-const shortened = (text: string): string => text.length > 40 ? `${text.slice(0, 40).toWellFormed()}…` : text;
 
 function yearColumn(year: number, { unit }: Template): TemplateColumn {
   return { key: `y${year}`, label: isCalendar(year) ? `${year}年` : `第${year}年`, measure: { format: "money", unit } };
@@ -60,7 +60,7 @@ function finder<T extends { key: string; label: string; no?: string }>(
 function unknown(what: string, given: string, items: readonly { key: string; label: string }[]): string {
   const [like] = nearest(given, items.flatMap(({ key, label }) => [key, label]));
   const alike = items.filter(({ key, label }) => key === like || label === like).slice(0, 5);
-  return `${what}“${shortened(given)}”无法识别，未填入；最接近的是 ${
+  return `${what}“${clipped(given, 40)}”无法识别，未填入；最接近的是 ${
     alike.map(({ key, label }) => `${key}（${label}）`).join(" 或 ")
   }。`;
 }
@@ -91,7 +91,7 @@ function rowsGiven(
     throw invalidArgument("/data/rows", `应为数组，每项是 {列键: 值}，最多 ${MAX_FREE_ROWS} 项`);
   }
   for (const name of Object.keys(others)) {
-    warnings.push(`“${shortened(name)}”未填入；本表请写成 {"rows": [{列键: 值}]}。`);
+    warnings.push(`“${clipped(name, 40)}”未填入；本表请写成 {"rows": [{列键: 值}]}。`);
   }
   const rows = list.map((_, index) =>
     blank({ key: String(index + 1), no: String(index + 1), label: `第 ${index + 1} 行` })
@@ -123,7 +123,7 @@ export function fill(template: Template, data: JsonObject): Filled {
       const where = `${row.label}，${column.label}`;
       if (entry.problem) {
         warnings.push(
-          `${where}：${entry.text && `“${shortened(entry.text)}”已照录，不参与校核：`}${entry.problem}`,
+          `${where}：${entry.text && `“${clipped(entry.text, 40)}”已照录，不参与校核：`}${entry.problem}`,
         );
       }
       if (row.entries.has(column.key)) warnings.push(`${where}给了两次，取后一个。`);

@@ -3,7 +3,7 @@ import { appendicesOf, APPENDIX_KINDS } from "../../domains/archive/appendices.t
 import { CHAPTERS, lengthOf, sectionsOf } from "../../domains/archive/chapters.ts";
 import { describeReport, reportOf } from "../../domains/archive/reports.ts";
 import { asSource, type Text, textOf } from "../../domains/collections/documents.ts";
-import { clipped } from "../../domains/sources/text.ts";
+import { clipped } from "../../runtime/clipping.ts";
 import { cursor, label } from "../../runtime/fields.ts";
 import type { JsonObject } from "../../runtime/json.ts";
 import { page } from "../../runtime/paging.ts";

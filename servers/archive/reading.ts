@@ -13,7 +13,7 @@ import { doubtsOf, textOf } from "../../domains/collections/documents.ts";
 import { fitsLabel } from "../../domains/collections/labels.ts";
 import { markdownOf, pageOf } from "../../domains/collections/paragraphs.ts";
 import { offset } from "../../domains/collections/replies.ts";
-import { clipped } from "../../domains/sources/text.ts";
+import { clipped } from "../../runtime/clipping.ts";
 import { cursor, halfWidth, label } from "../../runtime/fields.ts";
 import type { JsonObject } from "../../runtime/json.ts";
 import { pagedLists } from "../../runtime/paged_lists.ts";

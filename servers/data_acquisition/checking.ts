@@ -2,11 +2,12 @@ import * as z from "zod";
 import { auditUrls, URL_AUDITS } from "../../domains/sources/web/audit.ts";
 import { settled } from "../../domains/sources/web/batch.ts";
 import { tavilyUsage } from "../../domains/sources/web/tavily.ts";
+import { clippedToBytes } from "../../runtime/clipping.ts";
 import { Refusal } from "../../runtime/outcome.ts";
 import { page } from "../../runtime/paging.ts";
 import { masked } from "../../runtime/secrets.ts";
 import { tool } from "../../runtime/tool.ts";
-import { clipped, readRest, tally, url } from "./shared.ts";
+import { readRest, tally, url } from "./shared.ts";
 
 export const dataAuditUrls = tool({
   name: "data_audit_urls",
@@ -25,8 +26,8 @@ export const dataAuditUrls = tool({
     const stored = await context.workspace.put(URL_AUDITS, audit);
     const listed = audit.results.map(({ checked_at: _, ...result }) => ({
       ...result,
-      url: clipped(result.url, 500),
-      final_url: result.final_url && clipped(result.final_url, 500),
+      url: clippedToBytes(result.url, 500),
+      final_url: result.final_url && clippedToBytes(result.final_url, 500),
     }));
     const { items, next_cursor } = page(listed, undefined);
     const verdicts = tally(listed.map(({ verdict }) => verdict));

@@ -4,10 +4,10 @@ import type { Fetched, PageOutcome } from "../../domains/sources/web/fetch.ts";
 import { characterCount } from "../../domains/sources/web/page_text.ts";
 import type { Snapshot } from "../../domains/sources/web/snapshot.ts";
 import { UnsafeUrl } from "../../domains/sources/web/url_rules.ts";
+import { clippedToBytes } from "../../runtime/clipping.ts";
 import { jsonBytes, type JsonObject } from "../../runtime/json.ts";
 import { type NextAction, type ObjectRef, type Outcome, Refusal } from "../../runtime/outcome.ts";
 import type { Stored } from "../../runtime/workspace.ts";
-import { clipped } from "./shared.ts";
 
 const ENTRY_BYTES = 12_000;
 const BROWSER_MAY_HELP = ["page_requires_interaction", "page_empty", "encoding_invalid", "too_many_redirects"];
@@ -22,16 +22,16 @@ export function snapshotSummary({ id, content }: Stored<Snapshot>, withText = tr
     publisher_class,
     ...(withText && {
       publisher: content.publisher,
-      final_url: final_url === new URL(url).href ? undefined : clipped(final_url, 300),
-      title: clipped(title, 180),
+      final_url: final_url === new URL(url).href ? undefined : clippedToBytes(final_url, 300),
+      title: clippedToBytes(title, 180),
       block_count: blocks.length,
-      preview: clipped(blocks.slice(0, 20).map(({ text }) => text).join("\n"), 300),
+      preview: clippedToBytes(blocks.slice(0, 20).map(({ text }) => text).join("\n"), 300),
     }),
   };
 }
 
 export function shortcomingWarnings({ id, content }: Stored<Snapshot>): string[] {
-  return content.shortcomings.map(({ message }) => `${id}：${clipped(message, 300)}`);
+  return content.shortcomings.map(({ message }) => `${id}：${clippedToBytes(message, 300)}`);
 }
 
 export function snapshotsIn(outcomes: readonly PageOutcome[]): Stored<Snapshot>[] {
@@ -53,10 +53,10 @@ function entries(requested: readonly Requested[], outcomes: readonly PageOutcome
   const listed = (withText: boolean): JsonObject[] =>
     outcomes.map((outcome, index) => {
       const { candidate_id, url } = requested[index];
-      const name = { candidate_id, url: url && clipped(url, withText ? 500 : 120) };
+      const name = { candidate_id, url: url && clippedToBytes(url, withText ? 500 : 120) };
       if (!(outcome instanceof Refusal)) return { ...name, status: "ok", ...snapshotSummary(outcome, withText) };
       const { reason, message } = failureOf(outcome);
-      return { ...name, status: outcome.shortfall.status, reason, message: clipped(message, 240) };
+      return { ...name, status: outcome.shortfall.status, reason, message: clippedToBytes(message, 240) };
     });
   const full = listed(true);
   return jsonBytes(full) <= ENTRY_BYTES ? full : listed(false);

@@ -3,11 +3,12 @@ import { discover, DISCOVERY_SETS, type DiscoverySet } from "../../domains/sourc
 import { hostOf } from "../../domains/sources/web/publisher.ts";
 import { type Dropped, type Lead, search, SEARCH_SETS } from "../../domains/sources/web/search.ts";
 import { MAX_QUERY_LENGTH, MAX_RESULTS } from "../../domains/sources/web/tavily.ts";
+import { clippedToBytes } from "../../runtime/clipping.ts";
 import { halfWidth } from "../../runtime/fields.ts";
 import type { NextAction } from "../../runtime/outcome.ts";
 import { page } from "../../runtime/paging.ts";
 import { tool } from "../../runtime/tool.ts";
-import { clipped, readRest, refuseKeyIn, tally } from "./shared.ts";
+import { readRest, refuseKeyIn, tally } from "./shared.ts";
 
 const LEAD_BYTES = 12_000;
 const SUGGESTED = 5;
@@ -25,11 +26,11 @@ const domain = z.string().max(300).transform((text, context) => {
 const domains = z.array(domain).max(50).default([]);
 
 function brief<T extends Lead>(lead: T): T {
-  return { ...lead, title: clipped(lead.title, 180), summary: clipped(lead.summary, 300) };
+  return { ...lead, title: clippedToBytes(lead.title, 180), summary: clippedToBytes(lead.summary, 300) };
 }
 
 function firstDropped(dropped: readonly Dropped[]): Dropped[] {
-  return dropped.slice(0, 10).map(({ url, reason }) => ({ url: clipped(url, 160), reason }));
+  return dropped.slice(0, 10).map(({ url, reason }) => ({ url: clippedToBytes(url, 160), reason }));
 }
 
 export const dataSearch = tool({

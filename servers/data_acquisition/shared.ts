@@ -2,22 +2,10 @@
 import * as z from "zod";
 import { MAX_URL_LENGTH } from "../../domains/sources/web/url_rules.ts";
 import type { Config } from "../../runtime/config.ts";
-import { jsonBytes } from "../../runtime/json.ts";
 import { invalidArgument, type NextAction, type ObjectRef } from "../../runtime/outcome.ts";
 
 /** Only text here: a bad URL gets an outcome of its own, and does not refuse the call. */
 export const url: z.ZodString = z.string().trim().max(MAX_URL_LENGTH);
-
-/** At most `bytes` of JSON, and an ellipsis where it was cut. */
-export function clipped(text: string, bytes: number): string {
-  let kept = "";
-  for (const character of text) {
-    bytes -= jsonBytes(character) - 2;
-    if (bytes < 0) return `${kept}…`;
-    kept += character;
-  }
-  return kept;
-}
 
 /** A second call would search or probe again, so what a reply has no room for is read from the stored object. */
 export function readRest({ id }: ObjectRef, pointer: string, cursor: string | undefined): NextAction[] {

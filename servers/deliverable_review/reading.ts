@@ -4,7 +4,7 @@ import { openReview, STATUSES } from "../../domains/review/state.ts";
 import { inputOf } from "../../domains/review/targets.ts";
 import { compact } from "../../domains/quantities/characters.ts";
 import { countBySeverity, SEVERITIES } from "../../domains/rules/rule.ts";
-import { clipped } from "../../domains/sources/text.ts";
+import { clipped } from "../../runtime/clipping.ts";
 import { excerpt } from "../../runtime/excerpt.ts";
 import { cursor, label } from "../../runtime/fields.ts";
 import { page } from "../../runtime/paging.ts";

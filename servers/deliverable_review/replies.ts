@@ -4,7 +4,7 @@ import type { Finding } from "../../domains/review/records.ts";
 import type { Obstacle } from "../../domains/review/release.ts";
 import { isActive, type State, type Tracked } from "../../domains/review/state.ts";
 import { blocks, countBySeverity } from "../../domains/rules/rule.ts";
-import { clipped } from "../../domains/sources/text.ts";
+import { clipped } from "../../runtime/clipping.ts";
 import type { JsonObject } from "../../runtime/json.ts";
 import type { NextAction, Outcome } from "../../runtime/outcome.ts";
 import { page } from "../../runtime/paging.ts";

@@ -3,7 +3,7 @@ import { citation } from "../../domains/facts/finance.ts";
 import { reviewContext } from "../../domains/review/context.ts";
 import type { Evidenced, Standing } from "../../domains/review/standards/evidence.ts";
 import { type Decided, facility } from "../../domains/review/standards/records.ts";
-import { clipped } from "../../domains/sources/text.ts";
+import { clipped } from "../../runtime/clipping.ts";
 import { label, objectId } from "../../runtime/fields.ts";
 import type { JsonObject } from "../../runtime/json.ts";
 import { unlisted } from "../../runtime/json_schema.ts";

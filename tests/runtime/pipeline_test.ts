@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as z from "zod";
 import { mount } from "../../runtime/mount.ts";
-import { Refusal } from "../../runtime/outcome.ts";
+import { invalidArgument, Refusal } from "../../runtime/outcome.ts";
 import { tool } from "../../runtime/tool.ts";
 import { type Loose, scratchFolder, session, storedFiles } from "../support/session.ts";
 import { notes, probing } from "./notes.ts";
@@ -58,7 +58,8 @@ Deno.test("a reply over the cap is never sent, whether result or refusal", async
   assert.equal((await lvke.call("probe")).code, "notes.internal_error");
 
   await using refusing = await probing(() => Promise.reject(new Refusal("long", "万".repeat(8_000))));
-  assert.equal((await refusing.call("probe")).code, "notes.internal_error");
+  const { code, message } = await refusing.call("probe");
+  assert.deepEqual([code, message], ["notes.long", `${"万".repeat(2_000)}…`]);
 });
 
 Deno.test("a flood of faults is cut to the cap and counted", async () => {
@@ -111,4 +112,12 @@ Deno.test("servers share the two resource tools, and may share no other name", a
   assert.throws(() => mount([both[0], both[0]]), /two servers declare a/);
   await using lvke = await session({ servers: both });
   assert.equal((await lvke.call("b", '{"n": 1}')).status, "ok");
+});
+
+Deno.test("a refusal that quotes a key of any length still fits", async () => {
+  const pointer = `/${"长".repeat(30_000)}`;
+  await using lvke = await probing(() => {
+    throw invalidArgument(pointer, "太长");
+  });
+  assert.equal((await lvke.call("probe")).code, "notes.invalid_argument");
 });

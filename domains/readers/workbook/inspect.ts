@@ -1,5 +1,6 @@
 // The five ways to look inside a workbook, each a page that fits in a reply.
 import * as z from "zod";
+import { clippedToBytes } from "../../../runtime/clipping.ts";
 import { halfWidth } from "../../../runtime/fields.ts";
 import { jsonBytes, type JsonObject } from "../../../runtime/json.ts";
 import { invalidArgument, type Outcome, Refusal } from "../../../runtime/outcome.ts";
@@ -201,8 +202,7 @@ function described({ formula, value, type }: Cell): JsonObject {
 
 function clipped(value: Cell["value"], bytes: number): Cell["value"] {
   if (typeof value !== "string" || jsonBytes(value) <= bytes) return value;
-  const { items } = page([...value.slice(0, bytes)], undefined, { bytes });
-  return `${items.join("")}…（已截断）`;
+  return `${clippedToBytes(value, bytes)}（已截断）`;
 }
 
 /** A name that ends in a space is found without it. */

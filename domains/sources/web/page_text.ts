@@ -1,10 +1,11 @@
 // Which of the shared readers a page goes to, and whether what comes out is worth citing.
+import { clipped } from "../../../runtime/clipping.ts";
 import { utf8 } from "../../../runtime/json.ts";
 import { cancelled, Refusal } from "../../../runtime/outcome.ts";
 import type { Context } from "../../../runtime/tool.ts";
 import { readInThread, screenInThread } from "../parse_thread.ts";
 import { decodePiece } from "../pieces.ts";
-import { clipped, type PackedText } from "../text.ts";
+import { type PackedText } from "../text.ts";
 import type { Download } from "./direct.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -1,0 +1,76 @@
+// Data directories as earlier releases left them. `deno task record` makes one; none is ever made again.
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { unzipSync } from "fflate";
+import { openToRead } from "../../runtime/host.ts";
+import { authenticate } from "../../runtime/principals.ts";
+import { Tasks } from "../../runtime/tasks.ts";
+import { verifyWorkspace } from "../../runtime/verify.ts";
+import { FORMAT } from "../../runtime/version.ts";
+import type { Loose } from "../support/session.ts";
+import { leaves } from "../tour/interface.ts";
+import { firm } from "../tour/tour.ts";
+
+/** The first part of each stream's name. */
+const STREAMS =
+  `acquisition-approvals audit collections downloads idempotency knowledge lines makers planning principals
+  proposals report-candidates report-releases reports research retrievals review-logs review-marks review-releases
+  reviews source-files standards tasks uploads`.split(/\s+/);
+
+for (let format = 1; format <= FORMAT; format++) {
+  Deno.test(`a data directory of format ${format}`, async (test) => {
+    await using s = await firm();
+    const files = unzipSync(await Deno.readFile(new URL(`../formats/${format}.zip`, import.meta.url)));
+    for (const [name, bytes] of Object.entries(files)) {
+      await Deno.mkdir(dirname(join(s.path, name)), { recursive: true });
+      await Deno.writeFile(join(s.path, name), bytes);
+    }
+    const { token, taskId, readings } = JSON.parse(new TextDecoder().decode(files["recorded.json"]));
+    const argsOf = (name: string) => readings.findLast(({ tool }: Loose) => tool === name).args;
+
+    await test.step("verifies, and each object and stream of it opens", async () => {
+      const [kinds, streams] = [new Set<string>(), new Set<string>()];
+      let objects = 0;
+      for (const name of await s.host.store.workspaces()) {
+        await verifyWorkspace(s.host, name);
+        const workspace = openToRead(s.host, name);
+        for (const { id, kind } of await workspace.lineage()) {
+          kinds.add(kind);
+          objects++;
+          if (name.startsWith("_")) assert.equal((await workspace.getAny(id)).kind, kind);
+          else assert.equal((await s.ok("lvke_read_resource", { workspace_id: name, id })).id, id);
+        }
+        for (const stream of await s.host.store.workspace(name).listStreams()) {
+          assert.ok((await workspace.entries({ name: stream })).length > 0);
+          streams.add(stream.split("/")[0]);
+        }
+      }
+      assert.equal(objects, Object.keys(files).filter((name) => name.includes("/mcp_objects/")).length);
+      assert.deepEqual(STREAMS.filter((name) => !streams.has(name)), []);
+      assert.deepEqual(s.mounted.kinds.map(({ name }) => name).filter((name) => !kinds.has(name)), []);
+    });
+
+    await test.step("answers with the figures and ids that it gave then", async () => {
+      const facts = (reply: unknown) =>
+        [...leaves(reply)].filter(([path, value]) =>
+          typeof value === "number" || /(^status|_id)$/.test(path.join("/"))
+        );
+      for (const { tool, args, reply } of readings) {
+        const now = new Map(facts(await s.call(tool, args)).map(([path, value]) => [path.join("/"), value]));
+        for (const [path, value] of facts(reply)) assert.equal(now.get(path.join("/")), value, `${tool} ${path}`);
+      }
+    });
+
+    await test.step("keeps its token and its task", async () => {
+      const principal = await authenticate(s.host, token);
+      assert.equal(principal?.name, "王工");
+      assert.equal((await new Tasks({ ...s.host, principal }).get(taskId, { principal: "王工" }))?.status, "completed");
+    });
+
+    await test.step("can be worked on", async () => {
+      await s.ok("tables_export_xlsx", { run_id: argsOf("tables_validate").run_id });
+      await s.ok("report_export_docx", argsOf("report_get_readiness"));
+      await verifyWorkspace(s.host, "default");
+    });
+  });
+}
