@@ -61,7 +61,7 @@ const loan = z.strictObject({
   construction_interest: option("construction_interest"),
   repayment: z.array(phase).min(1).max(10).describe("自运营期第 1 年起首尾相接的各还款阶段"),
   term_includes_construction: z.boolean().optional().describe(
-    "各阶段是否从建设期第 1 年算起（合同期限、宽限期含建设期时为 true）；默认从运营期第 1 年算起",
+    "各阶段是否从建设期第 1 年算起（合同期限、宽限期含建设期时为 true）；默认从运营期第 1 年算起。分年发行的债券每期列为一笔，建设期第 n 年发行的，宽限期加 n − 1 年",
   ),
 }).check(oneOf(["share_of_construction"], ["amount_wan"], ["draws_wan"], ["after_capital_ratio"]));
 export type LoanSpec = z.output<typeof loan>;

@@ -22,7 +22,9 @@ const alternative = z.strictObject({
   candidate_id: identifier.optional(),
   target_capacity: z.strictObject({ value: positive, unit: label(30) }),
   land_area_m2: positive,
-  capacity_intensity_per_m2: positive.describe("每平方米建筑面积的产能，单位同 target_capacity"),
+  capacity_intensity_per_m2: positive.describe(
+    "每平方米建筑面积的产能，单位同 target_capacity；产能不由面积决定的（如污水厂），填产能 ÷ 总建筑面积，尾数进位",
+  ),
   facilities: z.array(
     z.strictObject({
       name: label(60),
