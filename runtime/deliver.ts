@@ -69,15 +69,20 @@ export async function deliver<T extends WithFiles>(
     if (channel === "http") await workspace.tryAppend(exportedAs(sha256), 0, { name, media_type });
     const place = channel === "http"
       ? { download: `/artifacts/${encodeURIComponent(workspace.id)}/${sha256}` }
-      : { path: await copyOut(directory, name, files[index].bytes, join(config.tempDir, "output.lock")) };
+      : { path: await copyOut(directory, name, files[index].bytes, sha256, join(config.tempDir, "output.lock")) };
     delivered.push({ name, ...place, uri: fileUri(workspace.id, object, name), sha256 });
   }
   return { object, files: delivered };
 }
 
 /** A file of that name with other bytes may hold someone's edits, so the copy takes the next free number. */
-async function copyOut(directory: string, name: string, bytes: Uint8Array, lock: string): Promise<string> {
-  const hash = await sha256(bytes);
+async function copyOut(
+  directory: string,
+  name: string,
+  bytes: Uint8Array,
+  hash: string,
+  lock: string,
+): Promise<string> {
   const extension = extname(name);
   for (let copy = 1;; copy++) {
     const path = join(

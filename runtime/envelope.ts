@@ -58,17 +58,10 @@ export function envelope({ server, tool }: MountedTool, workspace: string | unde
 }
 
 function explanation(server: string, { code, message, fieldErrors, retryable }: Shortfall): JsonObject {
-  const shown = page(
-    (fieldErrors ?? []).map(({ pointer, message }) => ({
-      pointer: clipped(pointer, POINTER),
-      message: clipped(message, MESSAGE),
-    })),
-    undefined,
-    {
-      bytes: FIELD_ERROR_BYTES,
-    },
-  ).items;
-  const omitted = (fieldErrors?.length ?? 0) - shown.length;
+  const faults = (fieldErrors ?? [])
+    .map(({ pointer, message }) => ({ pointer: clipped(pointer, POINTER), message: clipped(message, MESSAGE) }));
+  const shown = page(faults, undefined, { bytes: FIELD_ERROR_BYTES }).items;
+  const omitted = faults.length - shown.length;
   return {
     code: `${server}.${code}`,
     message: clipped(message, MESSAGE),

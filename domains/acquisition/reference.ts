@@ -4,6 +4,7 @@ import { isHash } from "../../runtime/json.ts";
 import { OBJECT_ID, percentOrNumber, prose } from "../../runtime/fields.ts";
 import type { FieldError } from "../../runtime/outcome.ts";
 import { filesOf } from "../../runtime/resources.ts";
+import { restingOn } from "../../runtime/staleness.ts";
 import { isOfKind, type Stored, type WorkspaceReader } from "../../runtime/workspace.ts";
 import { indexRows, rowOf, valueOf } from "../graph/model.ts";
 import { FILES } from "../sources/records.ts";
@@ -57,9 +58,9 @@ export function differencesFrom(
 
 /** The ids of the run's spec and of all that rests on it, and the hashes of the files exported from those. */
 async function derivedFrom(workspace: WorkspaceReader, run: Stored<Run>): Promise<Set<string>> {
-  const [lineage, ids] = [await workspace.lineage(), new Set([run.parents[0]])];
-  for (const id of ids) for (const child of lineage) if (child.parents.includes(id)) ids.add(child.id);
-  const exports = [...ids].filter((id) => !isOfKind(id, RUNS)).map((id) => workspace.getAny(id));
+  const [spec] = run.parents;
+  const ids = [spec, ...(await restingOn(workspace, spec)).map(({ id }) => id)];
+  const exports = ids.filter((id) => !isOfKind(id, RUNS)).map((id) => workspace.getAny(id));
   return new Set([...ids, ...(await Promise.all(exports)).flatMap(filesOf).map(({ sha256 }) => sha256)]);
 }
 

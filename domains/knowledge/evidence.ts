@@ -6,7 +6,7 @@ import { alwaysCarries, policyOf } from "../evidence/policy.ts";
 import { resolveResource } from "../review/references.ts";
 import { resolveReference } from "../sources/locators.ts";
 import { openEntry } from "./entries.ts";
-import { type GivenBinding, type Statement } from "./fields.ts";
+import type { GivenBinding, Statement } from "./fields.ts";
 import type { Shelves } from "./ledger.ts";
 import { carriedBy } from "./provenance.ts";
 import { type Binding, RELEASES } from "./records.ts";

@@ -78,7 +78,7 @@ async function release(
 ): Promise<ReleaseEntry> {
   const { workspace, now } = context;
   const revision = await workspace.get(REVISIONS, artifact.content.report_revision_id);
-  const { appraisal } = await openBindings(workspace, revision.parents[0]);
+  const { appraisal, preparation } = await openBindings(workspace, revision.parents[0]);
   if (appraisal?.approval?.open) {
     throw new Refusal("run_not_approved", `不能发布：${appraisal.approval.open}`, {
       next: [{
@@ -92,7 +92,7 @@ async function release(
   if (artifact.content.kind === "draft") {
     throw new Refusal("review_target_mismatch", "复核稿不能发布：请导出 formal_candidate，审查后再发布。");
   }
-  if (!covers(state, artifact.id, await financeOf(workspace, revision))) {
+  if (!covers(state, artifact.id, preparation.content.finance!)) {
     throw new Refusal(
       "review_target_mismatch",
       `${review_id} 审查的不是这份文件；审查对象须包含 report_artifact ${artifact.id} 和它所依据的报表包。`,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import flat from "../../examples/flat.json" with { type: "json" };
 import type { JsonObject } from "../../runtime/json.ts";
 import { lines } from "../../runtime/lines.ts";
-import { BuildError, ROOT } from "../build.ts";
+import { BuildError, ROOT, run } from "../build.ts";
 import { bundle } from "../bundle.ts";
 import { cluster, HAS_POSTGRES } from "../postgres.ts";
 import { against, type Bench, medians, megabytesOf, milliseconds, report, runArguments } from "./harness.ts";
@@ -104,14 +104,8 @@ export async function benchService({ scratch, product }: Bench): Promise<void> {
   const stores = { files: "", ...postgres && { PostgreSQL: await postgres.database() } };
   for (const [store, LVKE_MCP_DATABASE_URL] of Object.entries(stores)) {
     const env = { LVKE_MCP_DATA_DIR: join(scratch, `service-${store}`), LVKE_MCP_DATABASE_URL };
-    const command = async (...args: string[]): Promise<string> => {
-      const { success, stdout } = await new Deno.Command(Deno.execPath(), {
-        args: [...runArguments(product), ...args],
-        env,
-      }).output();
-      if (!success) throw new BuildError(`${args[0]} failed: ${new TextDecoder().decode(stdout)}`);
-      return new TextDecoder().decode(stdout).trim();
-    };
+    const command = async (...args: string[]): Promise<string> =>
+      (await run(Deno.execPath(), [...runArguments(product), ...args], env)).trim();
     const token = await command("token", "create", "bench", "--role", "author", "--workspace", "*");
     await using service = await serving([...runArguments(product), "serve", "--port", "0"], env, token);
     await using empty = await serving(runArguments(baseline));

@@ -1,6 +1,6 @@
 // How a file and one attempt to parse it are told to the caller.
 import { type Attempt, FILES, historyOf, JOBS, TEXTS } from "../../domains/sources/records.ts";
-import { type TextIndex } from "../../domains/sources/text.ts";
+import type { TextIndex } from "../../domains/sources/text.ts";
 import { clipped } from "../../runtime/clipping.ts";
 import type { JsonObject } from "../../runtime/json.ts";
 import type { NextAction, Outcome } from "../../runtime/outcome.ts";

@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import project from "../../deno.json" with { type: "json" };
+import { RUN_FLAGS } from "../../commands/launch.ts";
 import { type Loose, scratchFolder } from "./session.ts";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
@@ -27,12 +27,11 @@ interface Launch {
 
 function program(home: string): Omit<Launch, "cwd"> {
   if (BINARY) return { command: resolve(BINARY), args: [], env: { PATH: "", HOME: home } };
-  const flags = project.tasks.start.replaceAll("'", "").split(" ").filter((word) => word.startsWith("--"));
   // Deno needs the rest of the environment to find its cache.
   const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !name.startsWith("LVKE_MCP_"));
   return {
     command: Deno.execPath(),
-    args: ["run", ...flags, "--config", join(ROOT, "deno.json"), join(ROOT, "main.ts")],
+    args: ["run", ...RUN_FLAGS, "--config", join(ROOT, "deno.json"), join(ROOT, "main.ts")],
     env: Object.fromEntries(inherited),
   };
 }

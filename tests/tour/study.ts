@@ -2,6 +2,7 @@ import { exampleReport } from "../../commands/example_report.ts";
 import { exampleReview } from "../../commands/example_review.ts";
 import { exampleStudy } from "../../commands/example_study.ts";
 import flat from "../../examples/flat.json" with { type: "json" };
+import { inline } from "../support/source_files.ts";
 import type { Guide } from "./tour.ts";
 
 export async function study(guide: Guide) {
@@ -58,10 +59,7 @@ async function finance({ go }: Guide, spec_id: string) {
 
 async function findings({ go }: Guide) {
   const text = "# 总论\n\n本项目总投资1200万元。本项目依照《中华人民共和国环境影响评价法》办理审批。";
-  const { file_id } = await go("source_import_content", {
-    original_filename: "他人的报告.md",
-    content_base64: new TextEncoder().encode(text).toBase64(),
-  });
+  const { file_id } = await go("source_import_content", inline("他人的报告.md", text));
   await go("review_prepare", {
     target: { target_type: "report_docx", target_id: "他人的报告", source_file_id: file_id },
   });

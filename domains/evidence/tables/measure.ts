@@ -13,6 +13,7 @@ export interface Measure extends Figure {
 const RATE = /比例|占比|比重|占.*比|率|增速|增幅|增长|同比|环比|系数|指数/;
 const NOTES = /(说明|解释|备注|依据|公式|计算方[式法])$/;
 const COUNT = /^(工程量|数量|计算基数|基数)/;
+const UNIT_OF = /^(.+)单位$/;
 const NOT_AN_AMOUNT = /单价|天数|次数|年限|序号|编号/;
 /** Names of things that are not money, whatever the caption says of the table as a whole. */
 const NOT_MONEY =
@@ -53,7 +54,7 @@ function isUnitColumn(table: Table, cell: Cell): boolean {
 
 /** The header of the one column whose unit the cell gives, as 单价单位 does for 单价. */
 function servedBy(table: Table, cell: Cell): Cell | undefined {
-  const stem = /^(.+)单位$/.exec(headersOf(table, cell).at(-1)?.text ?? "")?.[1];
+  const stem = UNIT_OF.exec(headersOf(table, cell).at(-1)?.text ?? "")?.[1];
   if (!stem || inHeader(table, cell)) return undefined;
   return table.bands.get(cell.row)!.cells.find(({ text, column }) =>
     Math.abs(column - cell.column) === 1 && text.endsWith(stem)
@@ -70,10 +71,11 @@ export function isMoney(unit: string): boolean {
 }
 
 function rowUnit(table: Table, cell: Cell, label: Cell | undefined, headers: readonly Cell[]): string | undefined {
-  const { shared: row = [], dedicated = [] } = Object.groupBy(
-    table.rows.get(cell.row)!,
-    (each) => servedBy(table, each) ? "dedicated" : "shared",
-  );
+  // Most tables have no such header, and are spared a search of the headers for each cell of the row.
+  const mayServe = table.bands.get(cell.row)!.cells.some(({ text }) => UNIT_OF.test(text));
+  const whole = table.rows.get(cell.row)!;
+  const dedicated = mayServe ? whole.filter((each) => servedBy(table, each)) : [];
+  const row = whole.filter((each) => !dedicated.includes(each));
   const mine = dedicated.find((each) => each.kind !== "void" && servedBy(table, each)!.column === cell.column);
   if (mine) return mine.text;
   const nextLabel = row.find((each) => each.column > cell.column && isLabel(table, each));

@@ -16,7 +16,7 @@ import { openBindings } from "../bindings.ts";
 import { startReport } from "../chain.ts";
 import { formalGates, type Gate } from "../gates.ts";
 import { prepare } from "../preparation.ts";
-import { type Artifact, type Project, type Revision } from "../records.ts";
+import type { Artifact, Project, Revision } from "../records.ts";
 import { validate } from "../validation.ts";
 import { readBack } from "./read_back.ts";
 import { acquisitionText } from "./text.ts";

@@ -3,7 +3,7 @@ import { sum } from "../../math/sum.ts";
 import { addressOf } from "../../readers/workbook/address.ts";
 import type { Audit } from "./audit.ts";
 import { WAN_PER_UNIT } from "./outline.ts";
-import { type Statement } from "./statements.ts";
+import type { Statement } from "./statements.ts";
 
 /** 元, 万元 and 亿元 are this far apart. */
 const STEP = 1e4;

@@ -9,7 +9,7 @@ import { captionsOf, keyOf, numbered, openersOf, OPENS_WITH_LABEL } from "../../
 import { referencesIn } from "../../reports/rules/references.ts";
 import { type Fault, notRun, type Skip } from "../../rules/rule.ts";
 import { fullTitle } from "../../tables/layout.ts";
-import { type Line } from "../finance/statements.ts";
+import type { Line } from "../finance/statements.ts";
 import type { Deliverable } from "../subjects.ts";
 import { isTerm, namedFaults } from "./figures.ts";
 import { linesIn } from "./model.ts";

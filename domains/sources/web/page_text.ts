@@ -5,7 +5,7 @@ import { cancelled, Refusal } from "../../../runtime/outcome.ts";
 import type { Context } from "../../../runtime/tool.ts";
 import { readInThread, screenInThread } from "../parse_thread.ts";
 import { decodePiece } from "../pieces.ts";
-import { type PackedText } from "../text.ts";
+import type { PackedText } from "../text.ts";
 import type { Download } from "./direct.ts";
 import type { Snapshot } from "./snapshot.ts";
 
