@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { RUN_FLAGS } from "../../commands/launch.ts";
 import { ConfigError, readConfig } from "../../runtime/config.ts";
+import { ROOT } from "../support/process.ts";
+import { filesUnder } from "../support/session.ts";
 
 const configWith = (settings: Record<string, string>) => readConfig((name) => settings[name]);
 
@@ -36,4 +39,19 @@ Deno.test("only LVKE_MCP_ variables are asked for", () => {
   const prefixes = new Set<string>();
   readConfig((name) => void prefixes.add(name.slice(0, 9)));
   assert.deepEqual([...prefixes], ["LVKE_MCP_"]);
+});
+
+Deno.test("one module reads the environment, and no library is let see another variable", async () => {
+  const sources = ["commands", "domains", "runtime", "servers"]
+    .flatMap((folder) => filesUnder(join(ROOT, folder)).map((name) => join(folder, name)));
+  const readers = ["main.ts", ...sources].filter((name) =>
+    /(Deno|process)\.env\b/.test(Deno.readTextFileSync(join(ROOT, name)))
+  );
+  assert.deepEqual(readers, [join("runtime", "config.ts")]);
+
+  const probe =
+    "data:text/javascript,console.log(process.env.OTHER, Deno.env.get('OTHER'), process.env.LVKE_MCP_ACTOR)";
+  const env = { OTHER: "seen", LVKE_MCP_ACTOR: "ours", NO_COLOR: "1" };
+  const { stdout } = await new Deno.Command(Deno.execPath(), { args: ["run", ...RUN_FLAGS, probe], env }).output();
+  assert.equal(new TextDecoder().decode(stdout), "undefined undefined ours\n");
 });
